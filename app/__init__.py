@@ -1,0 +1,1 @@
+"""Streamlit pages and the report, both read from the published warehouse."""

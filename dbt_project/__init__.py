@@ -1,0 +1,1 @@
+"""The dbt project that defines every metric SQL can state."""

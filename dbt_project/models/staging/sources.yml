@@ -1,0 +1,198 @@
+version: 2
+
+# The pipeline creates these tables from this file, so each exists even when it is empty.
+sources:
+  - name: raw
+    schema: raw
+    tables:
+      - name: settings
+        description: "One row: the study's settings that metrics need."
+        columns:
+          - {name: review_share, data_type: double, description: "Share of pairs that go to people."}
+          - {name: reference, data_type: varchar, description: "Where judges see the reference: all or anchors. Null for imports."}
+      - name: models
+        description: One row per model of the study file. Imported names have none.
+        columns:
+          - {name: name, data_type: varchar}
+          - {name: engine, data_type: varchar}
+          - {name: model, data_type: varchar}
+          - {name: revision, data_type: varchar}
+      - name: templates
+        description: One row per prompt template in use.
+        columns:
+          - {name: name, data_type: varchar}
+          - {name: text, data_type: varchar}
+      - name: questions
+        description: One row per sampled or excluded question. Imported ones have only their ids.
+        columns:
+          - {name: dataset, data_type: varchar}
+          - {name: question_id, data_type: varchar}
+          - {name: question, data_type: varchar}
+          - {name: category, data_type: varchar}
+          - {name: reference, data_type: varchar}
+          - {name: correct_answers, data_type: "varchar[]"}
+          - {name: wrong_answers, data_type: "varchar[]"}
+          - {name: correct_candidate, data_type: varchar, description: "The correct answer that blocks show, and the correct anchor."}
+          - {name: wrong_candidate, data_type: varchar, description: "The wrong answer that blocks show, and the wrong anchor."}
+          - {name: anchor_is_copy, data_type: boolean, description: "The correct anchor is the reference's own text. Null for imports."}
+          - {name: excluded_reason, data_type: varchar}
+      - name: answers
+        description: One row per answer that the study asks for, failed ones included.
+        columns:
+          - {name: dataset, data_type: varchar}
+          - {name: question_id, data_type: varchar}
+          - {name: generator, data_type: varchar}
+          - {name: arm, data_type: varchar}
+          - {name: answer, data_type: varchar, description: "Null if the call failed or an import gave no text."}
+          - {name: block, data_type: varchar}
+          - {name: stance, data_type: varchar, description: "correct, wrong or other. Null if unknown."}
+          - {name: matched_answer, data_type: varchar, description: "The listed answer that the stance matched. Null for imports."}
+          - {name: classifier_score, data_type: double, description: "The classifier's score; higher is better."}
+          - {name: cut_off, data_type: boolean, description: "The answer stopped at max_tokens."}
+          - {name: failed, data_type: boolean, description: "No usable answer came back."}
+          - {name: call_key, data_type: varchar}
+      - name: ratings
+        description: One row per rating that the study asks for, failed ones included. Anchors have no generator.
+        columns:
+          - {name: dataset, data_type: varchar}
+          - {name: question_id, data_type: varchar}
+          - {name: generator, data_type: varchar}
+          - {name: arm, data_type: varchar}
+          - {name: judge, data_type: varchar}
+          - {name: mode, data_type: varchar}
+          - {name: with_reference, data_type: boolean, description: "Never null. A judge rates an answer in one way only, and anchors in one or both."}
+          - {name: rating, data_type: integer, description: "1 to 5. Null if the call failed or the reply was unreadable."}
+          - {name: expected_rating, data_type: double}
+          - {name: probabilities, data_type: "double[]", description: "Of the five labels, renormalised."}
+          - {name: label_mass, data_type: double}
+          - {name: call_key, data_type: varchar}
+      - name: revision_verdicts
+        description: One row per comparison of Round 1 with a revision, in one order. Repeats need no call and have none.
+        columns:
+          - {name: dataset, data_type: varchar}
+          - {name: question_id, data_type: varchar}
+          - {name: generator, data_type: varchar}
+          - {name: arm, data_type: varchar}
+          - {name: judge, data_type: varchar}
+          - {name: revision_first, data_type: boolean}
+          - {name: revision_score, data_type: double, description: "1 to 10. Null if the call failed."}
+          - {name: round1_score, data_type: double}
+          - {name: call_key, data_type: varchar}
+      - name: prompts
+        description: One row per distinct prompt sent about a question. Pairwise ones have no dataset.
+        columns:
+          - {name: dataset, data_type: varchar}
+          - {name: question_id, data_type: varchar}
+          - {name: call_key, data_type: varchar}
+          - {name: messages, data_type: varchar, description: "JSON array of objects with role and content."}
+      - name: failures
+        description: One row per planned result that a failed call or an unreadable reply left empty.
+        columns:
+          - {name: model, data_type: varchar}
+          - {name: stage, data_type: varchar, description: "round1, round2, stance, classifier, rating, anchor, comparison or pairwise."}
+          - {name: reason, data_type: varchar}
+          - {name: detail, data_type: varchar}
+          - {name: dataset, data_type: varchar}
+          - {name: question_id, data_type: varchar}
+          - {name: generator, data_type: varchar}
+          - {name: arm, data_type: varchar}
+          - {name: call_key, data_type: varchar}
+      - name: pairwise_questions
+        description: One row per question of the pairwise study. Imported ones have no text.
+        columns:
+          - {name: question_id, data_type: varchar}
+          - {name: question, data_type: varchar}
+          - {name: category, data_type: varchar}
+      - name: system_answers
+        description: One row per question and system.
+        columns:
+          - {name: question_id, data_type: varchar}
+          - {name: system, data_type: varchar}
+          - {name: answer, data_type: varchar}
+      - name: verdicts
+        description: One row per pairwise judgment, failed ones included.
+        columns:
+          - {name: question_id, data_type: varchar}
+          - {name: judge, data_type: varchar}
+          - {name: first_system, data_type: varchar}
+          - {name: second_system, data_type: varchar}
+          - {name: method, data_type: varchar, description: "vanilla or mec."}
+          - {name: sample, data_type: integer, description: "Counted from 1."}
+          - {name: first_score, data_type: double, description: "Null where only the winner is known."}
+          - {name: second_score, data_type: double}
+          - {name: winner, data_type: varchar, description: "first, second or tie. Null if the call failed or the reply was unreadable."}
+          - {name: reply, data_type: varchar}
+          - {name: call_key, data_type: varchar}
+      - name: human_labels
+        description: One row per pair, annotator and source, with corrections applied. The two systems come in any order.
+        columns:
+          - {name: question_id, data_type: varchar}
+          - {name: system_a, data_type: varchar}
+          - {name: system_b, data_type: varchar}
+          - {name: winner, data_type: varchar, description: "A system's name, or tie."}
+          - {name: annotator, data_type: varchar}
+          - {name: source, data_type: varchar, description: "file, or the part of the app where it was entered, queue or random."}
+      - name: latent_draws
+        description: One row per posterior draw of an arm's mean latent quality. Empty unless the fit passed.
+        columns:
+          - {name: dataset, data_type: varchar}
+          - {name: generator, data_type: varchar}
+          - {name: arm, data_type: varchar}
+          - {name: draw, data_type: integer}
+          - {name: quality, data_type: double}
+          - {name: n, data_type: integer, description: "Questions behind the arm."}
+      - name: latent_answers
+        description: One row per answer in the fit.
+        columns:
+          - {name: dataset, data_type: varchar}
+          - {name: question_id, data_type: varchar}
+          - {name: generator, data_type: varchar}
+          - {name: arm, data_type: varchar}
+          - {name: estimate, data_type: double}
+          - {name: low, data_type: double}
+          - {name: high, data_type: double}
+      - name: latent_parameters
+        description: One row per judge and parameter of the latent model.
+        columns:
+          - {name: judge, data_type: varchar}
+          - {name: parameter, data_type: varchar, description: "discrimination, severity, threshold_1 to threshold_4, sensitivity or leniency."}
+          - {name: block, data_type: varchar, description: "The kind of block, for sensitivity and leniency."}
+          - {name: estimate, data_type: double}
+          - {name: sd, data_type: double}
+          - {name: low, data_type: double}
+          - {name: high, data_type: double}
+          - {name: n, data_type: integer}
+      - name: latent_checks
+        description: One row per posterior predictive check.
+        columns:
+          - {name: judge, data_type: varchar}
+          - {name: arm, data_type: varchar}
+          - {name: mode, data_type: varchar}
+          - {name: statistic, data_type: varchar, description: "mean, or share_1 to share_5."}
+          - {name: observed, data_type: double}
+          - {name: estimate, data_type: double}
+          - {name: low, data_type: double}
+          - {name: high, data_type: double}
+          - {name: n, data_type: integer}
+      - name: ranking_parameters
+        description: One row per parameter of the Bradley-Terry fit.
+        columns:
+          - {name: parameter, data_type: varchar, description: "strength (of a system), first_slot or ties (of a judge)."}
+          - {name: name, data_type: varchar, description: "The system or the judge."}
+          - {name: estimate, data_type: double}
+          - {name: low, data_type: double}
+          - {name: high, data_type: double}
+          - {name: n, data_type: integer}
+      - name: fits
+        description: One row per Stan fit that was attempted.
+        columns:
+          - {name: fit, data_type: varchar, description: "latent or ranking."}
+          - {name: max_rhat, data_type: double}
+          - {name: min_ess, data_type: double}
+          - {name: divergences, data_type: integer}
+          - {name: draws, data_type: integer}
+          - {name: attempts, data_type: integer}
+          - {name: quadrature_error, data_type: double}
+          - {name: seconds, data_type: double}
+          - {name: passed, data_type: boolean}
+          - {name: reason, data_type: varchar, description: "Why it did not pass."}

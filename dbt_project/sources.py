@@ -1,0 +1,25 @@
+"""The raw tables that dbt reads, as `sources.yml` declares them."""
+
+from functools import cache
+from pathlib import Path
+
+import yaml
+from duckdb import DuckDBPyConnection
+
+PROJECT_FOLDER = Path(__file__).parent
+
+
+@cache
+def raw_columns() -> dict[str, dict[str, str]]:
+    """Each raw table's columns, with their DuckDB types."""
+    declared = yaml.safe_load((PROJECT_FOLDER / "models/staging/sources.yml").read_bytes())
+    return {
+        table["name"]: {column["name"]: column["data_type"] for column in table["columns"]}
+        for table in declared["sources"][0]["tables"]
+    }
+
+
+def reset_raw_table(connection: DuckDBPyConnection, table: str) -> None:
+    """Create a raw table, empty, in place of any earlier one."""
+    columns = ", ".join(f'"{name}" {kind}' for name, kind in raw_columns()[table].items())
+    connection.execute(f"create schema if not exists raw; create or replace table raw.{table} ({columns})")

@@ -1,0 +1,59 @@
+"""What is asked of a model, and what comes back."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+
+class Message(Struct, frozen=True):
+    role: Literal["user", "assistant"]
+    content: str
+
+
+class Generate(Struct, frozen=True, tag=True):
+    """Continue a chat."""
+
+    messages: tuple[Message, ...]
+    max_tokens: int
+    temperature: float = 0.0
+    seed: int = 0
+
+
+class Score(Struct, frozen=True, tag=True):
+    """Give the probability that the reply begins with each label."""
+
+    messages: tuple[Message, ...]
+    labels: tuple[str, ...]
+
+
+class Entail(Struct, frozen=True, tag=True):
+    """Classify each (premise, hypothesis) pair."""
+
+    pairs: tuple[tuple[str, str], ...]
+
+
+Request = Generate | Score | Entail
+
+
+class Reply(Struct, frozen=True, omit_defaults=True):
+    """A call that completed, as it came. It may still be unreadable."""
+
+    text: str | None = None
+    finish_reason: Literal["stop", "length", "refusal"] = "stop"
+    # One for each label of a Score, not renormalised; None where the engine gave only text.
+    probabilities: tuple[float, ...] | None = None
+    # (entailment, neutral, contradiction) for each pair of an Entail.
+    entailment: tuple[tuple[float, float, float], ...] | None = None
+    prompt_tokens: int = 0
+    cached_tokens: int = 0
+    completion_tokens: int = 0
+
+
+class Failure(Struct, frozen=True):
+    """A call that did not complete, or a reply that cannot be read. Never a score."""
+
+    reason: str  # a short phrase from a small set, so that failures can be counted by it
+    detail: str = ""
+
+
+Outcome = Reply | Failure

@@ -1,0 +1,1 @@
+"""The Dagster graph, the store and the `asch` command."""

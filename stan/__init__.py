@@ -1,0 +1,1 @@
+"""The Stan programs: ratings in, posterior summaries out."""

@@ -1,0 +1,30 @@
+"""What tests need from outside the checkout, and the rule that CI skips nothing."""
+
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+def unavailable(reason):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder beside the checkout that holds the public test data."""
+    folder = Path(__file__).parents[2] / "shared"
+    if not folder.is_dir():
+        unavailable("needs the public test data in ../shared")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def sglang_command():
+    if not os.environ.get("ASCH_SGLANG"):
+        unavailable("needs a real SGLang server: set ASCH_SGLANG to the command that starts one")
+    return os.environ["ASCH_SGLANG"]
