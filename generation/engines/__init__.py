@@ -1,0 +1,41 @@
+"""The four engines behind one door. Importing this loads neither torch nor transformers."""
+
+from collections.abc import Callable
+from importlib import import_module
+from pathlib import Path
+
+from generation.calls import Request
+from generation.engines.base import Engine
+from generation.models import ModelSettings
+
+
+def resolve_revision(settings: ModelSettings) -> str | None:
+    """The hub commit, a local folder's fingerprint, or for an API whatever the study says."""
+    if settings.engine == "openai":
+        return settings.revision
+    from generation.engines.hub import current_revision
+
+    return current_revision(settings)
+
+
+def check_model(settings: ModelSettings) -> None:
+    """Raise InputError if the model cannot work as set. Loads no weights."""
+    import_module(f"generation.engines.{settings.engine}").check(settings)
+
+
+def open_engine(settings: ModelSettings, log_folder: Path) -> Engine:
+    """Load the weights, or start or reach the server. The caller closes the engine."""
+    return import_module(f"generation.engines.{settings.engine}").start(settings, log_folder)
+
+
+def token_encoder(settings: ModelSettings) -> Callable[[Request], list[int]] | None:
+    """The tokens that the engine would compute for a request; None where no tokenizer is known."""
+    if settings.engine == "openai":
+        return None
+    if settings.engine == "nli":
+        from generation.engines.nli import PairEncoder
+
+        return PairEncoder(settings).tokens
+    from generation.engines.chat import ChatEncoder
+
+    return ChatEncoder(settings).tokens
