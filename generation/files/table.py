@@ -1,0 +1,108 @@
+"""A user's table, read column by column. Every complaint names the file and the row."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from generation.errors import InputError
+from generation.files.layout import Layout, spelling_key
+
+# How R, pandas, SQL and spreadsheets write "no value". In a column of free text these are text.
+NO_VALUE = ("na", "n/a", "#n/a", "<na>", "nan", "null", "none")
+BOOLEANS = {
+    **dict.fromkeys(("true", "yes", "1", "t", "y", "1.0"), "true"),
+    **dict.fromkeys(("false", "no", "0", "f", "n", "0.0"), "false"),
+}
+
+
+@dataclass(frozen=True)
+class Table:
+    path: Path
+    layout: Layout
+    cells: pd.DataFrame  # text, or the lists and objects of JSON and Parquet; indexed by row number
+    unit: str = "row"  # what the index counts
+
+    def error(self, row: int, problem: str) -> InputError:
+        return InputError(f"{self.path}, {self.unit} {row}: {problem}")
+
+    def refuse(self, bad: pd.Series, problem: str | Callable[[int], str]) -> None:
+        """Stop at the first row where `bad` is true."""
+        if count := int(bad.sum()):
+            row = int(bad.idxmax())
+            others = f" The same goes for {count - 1:,} more." if count > 1 else ""
+            raise self.error(row, (problem if isinstance(problem, str) else problem(row)) + others)
+
+    def refuse_values(self, bad: pd.Series, column: str, advice: str) -> None:
+        self.refuse(bad, lambda row: f"{column} is {self.cells.at[row, column][:80]!r}. {advice}")
+
+    def refuse_duplicates(self, keys: pd.DataFrame, what: str, advice: str = "Remove one of them.") -> None:
+        def problem(row: int) -> str:
+            same = (keys.eq(keys.loc[row]) | (keys.isna() & keys.loc[row].isna())).all(axis=1)
+            shown = what.format_map(keys.loc[row])
+            return f"{shown} is already in {self.unit} {same.idxmax()}. {advice}"
+
+        self.refuse(keys.duplicated(), problem)
+
+    def agreed(self, values: pd.Series, groups: pd.Series, what: str) -> pd.Series:
+        """For each row, the one value that its group's rows give. Blank cells give none."""
+        given = values.dropna()
+        given_groups = groups[given.index]
+        firsts = given_groups.drop_duplicates()
+        source = groups.map(pd.Series(firsts.index, index=firsts.array))
+        agreed = given.reindex(source).set_axis(values.index)
+        self.refuse(
+            values.notna() & (values != agreed),
+            lambda row: f"{what} differs from that in {self.unit} {int(source[row])}. Make them the same.",
+        )
+        return agreed
+
+    def verbatim(self, column: str) -> pd.Series:
+        """The column's text as it is, null where the file has no cell."""
+        if column not in self.cells:
+            return pd.Series(None, index=self.cells.index, dtype="str")
+        cells = self.cells[column]
+        if cells.dtype == object:
+            nested = cells.map(lambda cell: isinstance(cell, list | dict))
+            self.refuse(nested, f"{column} holds a list or an object. Give one value.")
+        return cells.astype("str")
+
+    def text(self, column: str) -> pd.Series:
+        """The column without surrounding space, null where it is blank."""
+        text = self.verbatim(column).str.strip()
+        return text.mask(text == "")
+
+    def required(self, column: str) -> pd.Series:
+        text = self.text(column)
+        self.refuse(text.isna(), f"{column} is blank. Fill it in, or remove the {self.unit}.")
+        return text
+
+    def code(self, column: str) -> pd.Series:
+        """A column that is not free text, null where it says that there is no value."""
+        text = self.text(column)
+        return text.mask(text.str.lower().isin(NO_VALUE))
+
+    def choice(self, column: str, allowed: Collection[str]) -> pd.Series:
+        """One of `allowed`, whatever its case and spacing, or null."""
+        spellings = {spelling_key(name): name for name in allowed}
+        return self._translate(column, lambda text: spellings.get(spelling_key(text)), ", ".join(allowed))
+
+    def boolean(self, column: str, *, default: bool) -> pd.Series:
+        words = self._translate(column, lambda text: BOOLEANS.get(text.lower()), "true, false")
+        return (words == "true") | (words.isna() & default)
+
+    def number(self, column: str) -> pd.Series:
+        """Numbers or nulls. Ours are all small, so a comma can only be a decimal mark."""
+        text = self.code(column)
+        is_number = text.str.fullmatch(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]{1,2})?")
+        self.refuse_values(text.notna() & ~is_number, column, "Give a number, or leave it blank.")
+        return text.str.replace(",", ".").astype("double[pyarrow]").astype("float64")
+
+    def _translate(self, column: str, meaning: Callable[[str], str | None], allowed: str) -> pd.Series:
+        text = self.code(column)
+        codes, distinct = text.factorize()
+        meanings = pd.array([meaning(value) for value in distinct], dtype="str")
+        result = pd.Series(meanings.take(codes, allow_fill=True), index=text.index)
+        self.refuse_values(text.notna() & result.isna(), column, f"Use one of: {allowed}.")
+        return result
