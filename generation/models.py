@@ -5,12 +5,15 @@ from urllib.parse import urlsplit
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
+FINGERPRINT = "files:"  # begins the revision of a local folder
+
 # The keys that only some engines read. Giving one to another engine is a mistake, not a no-op.
 _ENGINES_OF_KEY = {
     "url": ("sglang", "openai"),
     "api_key_env": ("sglang", "openai"),
     "concurrency": ("sglang", "openai"),
     "timeout": ("sglang", "openai"),
+    "retries": ("sglang", "openai"),
     "dtype": ("sglang", "torch", "nli"),
     "device": ("torch", "nli"),
     "context_length": ("sglang", "torch"),
@@ -41,6 +44,7 @@ class ModelSettings(Section):
     api_key_env: str | None = Field(default=None, pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")
     concurrency: int | None = Field(default=None, ge=1, le=4096)  # calls in flight
     timeout: float | None = Field(default=None, gt=0)  # seconds for one attempt
+    retries: int | None = Field(default=None, ge=0, le=20)
     dtype: Literal["auto", "float32", "bfloat16", "float16"] = "auto"
     device: str | None = Field(default=None, pattern=r"^(cpu|mps|cuda(:\d+)?)$")
     context_length: int | None = Field(default=None, ge=1)
@@ -90,5 +94,8 @@ class ModelSettings(Section):
         """Every setting that can change a reply, and so belongs in a request's key.
 
         Keys at their default are left out, so that a new key does not orphan stored replies.
+        A folder is known by its fingerprint, so it can move.
         """
-        return self.model_dump(include=_IDENTITY_KEYS, exclude_defaults=True)
+        in_folder = self.engine != "openai" and (self.revision or "").startswith(FINGERPRINT)
+        keys = _IDENTITY_KEYS - {"model"} if in_folder else _IDENTITY_KEYS
+        return self.model_dump(include=keys, exclude_defaults=True)

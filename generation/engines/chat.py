@@ -1,0 +1,106 @@
+"""Chat messages to tokens, by the model's own template. The sglang and torch engines share this."""
+
+import re
+from datetime import datetime
+from typing import NamedTuple
+
+from jinja2 import TemplateError
+
+from generation.calls import Entail, Generate, Message, Request, Score
+from generation.engines.hub import load
+from generation.errors import InputError
+from generation.models import ModelSettings
+
+# Some templates print today's date. This one is what Llama 3.1's prints by default.
+_TODAY = datetime(2024, 7, 26)
+_CUT = "\ufdd0"  # a Unicode noncharacter, which is reserved for a program's internal use
+_QUESTION, _ANSWER = Message("user", "Ready?"), Message("assistant", "Quite")
+
+
+class Labels(NamedTuple):
+    opening: str  # the text that ends with the first label's deciding token
+    tokens: list[int]
+
+
+def chat_request(request: Request) -> Generate | Score:
+    if isinstance(request, Entail):
+        raise InputError('A classifier needs a model with engine = "nli".')
+    return request
+
+
+class ChatEncoder:
+    def __init__(self, settings: ModelSettings) -> None:
+        from transformers import AutoTokenizer
+
+        self._model = settings.model
+        self._tokenizer = load(AutoTokenizer, settings)
+        if not self._tokenizer.chat_template:
+            raise InputError(f"{self._model} has no chat template. Use its instruction-tuned version.")
+        self._backend = self._tokenizer.backend_tokenizer
+        self._backend.no_truncation()
+        self._backend.no_padding()
+        self._controls = {
+            token_id: token.content
+            for token_id, token in self._tokenizer.added_tokens_decoder.items()
+            if token.special or re.fullmatch(r"<.+>|\[.+\]", token.content)
+        }
+        self._control_pattern = re.compile("|".join(map(re.escape, self._controls.values())) or "(?!)")
+        self._labels: dict[tuple[str, ...], Labels] = {}
+
+        # One exchange shows what the template puts before and after a reply.
+        prompt = self._render((_QUESTION,))
+        before, _, after = self._render((_QUESTION, _ANSWER), reply=False).rpartition(_ANSWER.content)
+        gap = before.removeprefix(prompt)
+        self._reply_gap = gap if gap.isspace() else ""
+        end_of_turn = [token for token in self._encode(after) if token in self._controls][:1]
+        self.stop_tokens: set[int] = {*end_of_turn, self._tokenizer.eos_token_id} - {None}
+
+    def tokens(self, request: Request) -> list[int]:
+        """The prompt. For a Score it runs up to the one token that tells the labels apart."""
+        request = chat_request(request)
+        text = self._render(request.messages)
+        if isinstance(request, Score):
+            return self._encode(text + self.labels(request.labels).opening)[:-1]
+        return self._encode(text)
+
+    def labels(self, labels: tuple[str, ...]) -> Labels:
+        """Labels are tokenized where a reply stands: SentencePiece may make "1" a space and a digit."""
+        if labels not in self._labels:
+            prompt = self._render((_QUESTION,)) + self._reply_gap
+            replies = [self._encode(prompt + label) for label in labels]
+            if any(reply[:-1] != replies[0][:-1] for reply in replies):
+                raise InputError(f"{self._model} cannot tell the labels {labels} apart by one token.")
+            self._labels[labels] = Labels(self._reply_gap + labels[0], [reply[-1] for reply in replies])
+        return self._labels[labels]
+
+    def text(self, tokens: list[int]) -> str:
+        return self._backend.decode(tokens, skip_special_tokens=True)
+
+    def _render(self, messages: tuple[Message, ...], reply: bool = True) -> str:
+        # A cut inside each control token that a message spells out keeps that token plain text.
+        chat = [
+            {"role": message.role, "content": self._control_pattern.sub(_cut_open, message.content)}
+            for message in messages
+        ]
+        try:
+            return self._tokenizer.apply_chat_template(
+                chat,
+                tokenize=False,
+                add_generation_prompt=reply,
+                enable_thinking=False,
+                strftime_now=_TODAY.strftime,
+            )
+        except TemplateError as error:
+            raise InputError(f"The chat template of {self._model} refuses a prompt: {error}") from error
+
+    def _encode(self, text: str) -> list[int]:
+        first, *rest = text.split(_CUT)
+        # After a control token SentencePiece adds no leading space, so later pieces borrow one.
+        pieces = [first, *(self._tokenizer.eos_token + piece for piece in rest)]
+        # The template has written the start token already.
+        head, *tail = self._backend.encode_batch_fast(pieces, add_special_tokens=False)
+        return head.ids + [token for piece in tail for token in piece.ids[1:]]
+
+
+def _cut_open(control: re.Match[str]) -> str:
+    return control[0][0] + _CUT + control[0][1:]

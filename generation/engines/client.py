@@ -1,0 +1,190 @@
+"""HTTP calls to a model server: bounded retries, and a quick stop when no call can succeed."""
+
+import asyncio
+import os
+import re
+import time
+from collections.abc import Awaitable, Callable
+from typing import Any, Self
+from urllib.parse import urlsplit
+from urllib.request import getproxies, proxy_bypass
+
+import aiohttp
+import msgspec
+from tenacity import AsyncRetrying, RetryCallState, retry_if_exception, wait_exponential, wait_random
+
+from generation.calls import Failure
+from generation.engines import failures
+from generation.errors import InputError, RunError
+from generation.models import ModelSettings
+
+FIRST_WAIT, LONGEST_WAIT = 0.5, 120.0  # seconds
+_RETRIES, _TIMEOUT, _PROBE_TIMEOUT = 6, 300.0, 60.0
+_TRANSIENT = {failures.RATE_LIMITED, failures.SERVER_ERROR, failures.CONNECTION, failures.TIMEOUT}
+_TOO_LONG = re.compile(r"context.(length|size|window)|maximum allowed length|too long", re.IGNORECASE)
+_NO_QUOTA = re.compile(r"insufficient_quota|billing_hard_limit|credit balance")
+
+
+class CallError(Exception):
+    def __init__(self, reason: str, detail: str, status: int = 0, retry_after: float = 0.0) -> None:
+        super().__init__(detail)
+        self.failure, self.status, self.retry_after = Failure(reason, detail), status, retry_after
+
+
+def api_key(settings: ModelSettings) -> str | None:
+    if settings.api_key_env is None:
+        return None
+    key = os.environ.get(settings.api_key_env, "").strip()
+    if not re.fullmatch(r"[!-~]+", key):
+        raise InputError(f"Set the variable {settings.api_key_env} to the API key for {settings.model}.")
+    return key
+
+
+class Client:
+    """The connections to one server, for one event loop."""
+
+    def __init__(self, settings: ModelSettings, url: str) -> None:
+        self.url, self._settings, self._key = url, settings, api_key(settings)
+        self._timeout = settings.timeout or _TIMEOUT
+        self._retries = _RETRIES if settings.retries is None else settings.retries
+        self._last_success = self._last_interruption = self._last_verified = 0.0
+        self._probing, self._verifying = asyncio.Lock(), asyncio.Lock()
+
+    async def __aenter__(self) -> Self:
+        address = urlsplit(self.url)
+        direct = address.hostname in ("127.0.0.1", "localhost", "::1") or proxy_bypass(address.netloc)
+        self._session = aiohttp.ClientSession(
+            # SGLang closes a connection that is idle for 5 s, so ours expire sooner.
+            connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=3),
+            headers={"Content-Type": "application/json"}
+            | ({"Authorization": f"Bearer {self._key}"} if self._key else {}),
+            timeout=aiohttp.ClientTimeout(total=self._timeout, sock_connect=10),
+            cookie_jar=aiohttp.DummyCookieJar(),
+            proxy=None if direct else getproxies().get(address.scheme),
+        )
+        return self
+
+    async def __aexit__(self, *error: object) -> None:
+        await self._session.close()
+
+    async def send(self, path: str, shape: Any, body: object = None, **options: Any) -> Any:
+        """One attempt: a POST of the body, or else a GET. Returns the reply decoded as `shape`."""
+        method, data = ("GET", None) if body is None else ("POST", msgspec.json.encode(body))
+        if body is None:
+            options["timeout"] = aiohttp.ClientTimeout(
+                total=min(self._timeout, _PROBE_TIMEOUT), sock_connect=10
+            )
+        try:
+            # A redirect could carry the key and the prompts to a host that the study never named.
+            async with self._session.request(
+                method, self.url + path, data=data, allow_redirects=False, **options
+            ) as response:
+                content = await response.read()
+        except aiohttp.ClientError as error:
+            raise CallError(failures.CONNECTION, self._safe(str(error))) from None
+        except TimeoutError:
+            raise CallError(failures.TIMEOUT, "the server did not reply in time") from None
+        if response.status != 200:
+            raise self._error(response, content.decode(errors="replace"))
+        try:
+            return msgspec.json.decode(content, type=shape)
+        except ValueError as error:
+            raise CallError(failures.MALFORMED, self._safe(str(error))) from None
+
+    async def call(
+        self,
+        send: Callable[[], Awaitable[Any]],
+        probe: Callable[[], Awaitable[object]],
+        verify: Callable[[], Awaitable[object]],
+    ) -> Any:
+        """What `send` returns, or a Failure after the retries.
+
+        `probe` makes the smallest call of the same kind, to tell a bad call from a bad server.
+        `verify` raises if the server holds another model, which a restart can bring about.
+        """
+
+        async def attempt() -> Any:
+            try:
+                reply = await send()
+            except CallError as error:
+                if error.failure.reason in (failures.CONNECTION, failures.SERVER_ERROR):
+                    self._last_interruption = time.monotonic()
+                raise
+            async with self._verifying:
+                if self._last_interruption > self._last_verified:
+                    began = time.monotonic()
+                    await verify()
+                    self._last_verified = began
+            self._last_success = time.monotonic()
+            return reply
+
+        started = time.monotonic()
+        try:
+            return await self.retried(attempt)
+        except CallError as error:
+            if error.failure.reason != failures.TOO_LONG:
+                await self._stop_if_hopeless(probe, started, error.failure)
+            return error.failure
+
+    async def retried(self, attempt: Callable[[], Awaitable[Any]]) -> Any:
+        retrying = AsyncRetrying(retry=_IF_TRANSIENT, stop=self._spent, wait=_wait, reraise=True)
+        return await retrying(attempt)
+
+    def _spent(self, state: RetryCallState) -> bool:
+        # Each hang costs a whole timeout, so it gets one more try at most.
+        hung = _raised(state).failure.reason == failures.TIMEOUT
+        return state.attempt_number > (min(1, self._retries) if hung else self._retries)
+
+    async def _stop_if_hopeless(
+        self, probe: Callable[[], Awaitable[object]], since: float, failure: Failure
+    ) -> None:
+        async with self._probing:
+            if self._last_success > since:
+                return
+            try:
+                await asyncio.wait_for(probe(), _PROBE_TIMEOUT)
+            except (CallError, TimeoutError):
+                raise RunError(
+                    f"No call to {self._settings.model} at {self.url} succeeds ({failure.reason}: "
+                    f"{failure.detail}). Mend that and run again: the replies so far are saved."
+                ) from None
+            self._last_success = time.monotonic()
+
+    def _error(self, response: aiohttp.ClientResponse, text: str) -> Exception:
+        status, model = response.status, self._settings.model
+        # The body stands whole, as servers put the message in at least four different places.
+        detail = f"HTTP {status} {self._safe(text)}".strip()
+        if status == 401:  # its body may quote part of the key
+            remedy = (
+                f"Check {self._settings.api_key_env}" if self._key else "Name its variable in api_key_env"
+            )
+            return InputError(f"{self.url} wants a valid API key for {model} (HTTP 401). {remedy}.")
+        if status == 402 or (status in (400, 429) and _NO_QUOTA.search(text)):
+            return RunError(f"The quota for {model} at {self.url} is spent. Add credit and run again.")
+        if 300 <= status < 400:
+            return InputError(f"{self.url} redirects (HTTP {status}). Give the final address as `url`.")
+        if status in (408, 429) or status >= 500:
+            reason = failures.RATE_LIMITED if status == 429 else failures.SERVER_ERROR
+            seconds = re.fullmatch(r"\d+(\.\d+)?", response.headers.get("Retry-After", ""))
+            return CallError(reason, detail, status, float(seconds[0]) if seconds else 0.0)
+        too_long = status == 413 or _TOO_LONG.search(text)
+        return CallError(failures.TOO_LONG if too_long else failures.REJECTED, detail, status)
+
+    def _safe(self, text: str) -> str:
+        if self._key:
+            text = text.replace("\\/", "/").replace(self._key, "[key]")
+        return " ".join(text.split())[:400]
+
+
+_IF_TRANSIENT = retry_if_exception(lambda e: isinstance(e, CallError) and e.failure.reason in _TRANSIENT)
+
+
+def _raised(state: RetryCallState) -> CallError:
+    error = state.outcome and state.outcome.exception()
+    assert isinstance(error, CallError)
+    return error
+
+
+def _wait(state: RetryCallState) -> float:
+    backoff = wait_exponential(multiplier=FIRST_WAIT)(state)
+    return min(LONGEST_WAIT, max(backoff, _raised(state).retry_after)) + wait_random(0, backoff / 4)(state)

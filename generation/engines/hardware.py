@@ -1,0 +1,42 @@
+"""Which device and precision an embedded model runs in."""
+
+import gc
+from typing import Any
+
+import torch
+
+from generation.engines.hub import load
+from generation.errors import InputError
+from generation.models import ModelSettings
+
+
+def choose_device(settings: ModelSettings) -> torch.device:
+    available = {"cuda": torch.cuda.device_count(), "mps": int(torch.backends.mps.is_available()), "cpu": 1}
+    device = torch.device(settings.device or next(kind for kind, count in available.items() if count))
+    if (device.index or 0) >= available[device.type]:
+        raise InputError(f'This machine has no device "{device}" for {settings.model}. Remove `device`.')
+    return device
+
+
+def has_bfloat16(device: torch.device) -> bool:
+    """Emulated bfloat16 is several times slower than float32, so only real instructions count."""
+    if device.type == "cuda":
+        return torch.cuda.get_device_capability(device)[0] >= 8
+    if device.type == "mps":
+        return torch.backends.mps.is_macos_or_newer(14, 0)
+    capabilities = torch.cpu.get_capabilities()
+    return bool(capabilities.get("avx512_bf16") or capabilities.get("amx_bf16"))
+
+
+def load_weights(auto_class: Any, settings: ModelSettings, auto_dtype: torch.dtype, **options: object) -> Any:
+    dtype = auto_dtype if settings.dtype == "auto" else getattr(torch, settings.dtype)
+    model, report = load(auto_class, settings, dtype=dtype, output_loading_info=True, **options)
+    if report["missing_keys"]:  # transformers would fill them with random numbers
+        raise InputError(f"{settings.model} lacks weights, such as {min(report['missing_keys'])}.")
+    return model.to(choose_device(settings)).eval()
+
+
+def free_memory() -> None:
+    gc.collect()
+    if torch.accelerator.is_available():
+        torch.accelerator.empty_cache()

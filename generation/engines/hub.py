@@ -1,0 +1,65 @@
+"""Where a model's files come from: a commit on the Hugging Face hub, or a local folder."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from generation.errors import InputError
+from generation.models import FINGERPRINT, ModelSettings
+
+_MODEL_FILES = {".json", ".jinja", ".txt", ".model", ".safetensors", ".bin"}
+_SAMPLES, _SAMPLE_BYTES = 2048, 16384  # a file of up to 32 MiB is hashed whole
+
+
+def current_revision(settings: ModelSettings) -> str:
+    if Path(settings.model).is_absolute():
+        return _fingerprint(Path(settings.model))
+    from huggingface_hub import hf_hub_download
+
+    # The hub's cache keeps each file under its commit, so this also works offline.
+    with _explained(settings):
+        return Path(hf_hub_download(settings.model, "config.json", revision=settings.revision)).parent.name
+
+
+def source_revision(settings: ModelSettings) -> str | None:
+    """The revision to ask the hub for. A folder's fingerprint means nothing there."""
+    return None if Path(settings.model).is_absolute() else settings.revision
+
+
+def load(auto_class: Any, settings: ModelSettings, **options: object) -> Any:
+    """A transformers config, tokenizer or model at the pinned revision, with remote code off."""
+    from transformers.utils import logging
+
+    logging.disable_progress_bar()
+    with _explained(settings):
+        return auto_class.from_pretrained(
+            settings.model, revision=source_revision(settings), trust_remote_code=False, **options
+        )
+
+
+def _fingerprint(folder: Path) -> str:
+    if not (folder / "config.json").is_file():
+        raise InputError(f"The model folder {folder} has no config.json. Correct `model` in study.toml.")
+    digest = hashlib.sha256()
+    for path in sorted(path for path in folder.iterdir() if path.suffix in _MODEL_FILES and path.is_file()):
+        size = path.stat().st_size
+        digest.update(f"{path.name} {size}\n".encode())
+        with path.open("rb") as file:
+            for offset in range(0, size, max(_SAMPLE_BYTES, size // _SAMPLES)):
+                file.seek(offset)
+                digest.update(file.read(_SAMPLE_BYTES))
+    return FINGERPRINT + digest.hexdigest()[:40]
+
+
+@contextmanager
+def _explained(settings: ModelSettings) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, ValueError) as error:
+        cause = " ".join(str(error).split())[:300]
+        raise InputError(
+            f"Cannot load the model {settings.model!r}. Check its name and revision, run `hf auth login` "
+            f"if it is gated, or give a local folder. The cause: {cause}"
+        ) from error

@@ -1,0 +1,145 @@
+"""A language model in this process, on a CPU, a CUDA GPU or Apple's MPS."""
+
+from array import array
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+from transformers import MODEL_FOR_CAUSAL_LM_MAPPING, AutoConfig, AutoModelForCausalLM
+
+from generation.calls import Generate, Outcome, Reply, Request, Score
+from generation.engines import failures
+from generation.engines.base import Deliver
+from generation.engines.chat import ChatEncoder
+from generation.engines.decoding import Continuation, decode
+from generation.engines.hardware import choose_device, free_memory, has_bfloat16, load_weights
+from generation.engines.hub import load
+from generation.engines.packing import can_pack, prefill
+from generation.errors import InputError, RunError
+from generation.models import ModelSettings
+
+_CACHE_BYTES = 2 * 2**30  # for decoding, where the device shares the machine's memory
+
+
+def check(settings: ModelSettings) -> None:
+    choose_device(settings)
+    if type(load(AutoConfig, settings)) not in MODEL_FOR_CAUSAL_LM_MAPPING:
+        raise InputError(f'{settings.model} does not generate text. An NLI model needs engine = "nli".')
+    ChatEncoder(settings)
+
+
+def start(settings: ModelSettings, log_folder: Path) -> "TorchEngine":
+    return TorchEngine(settings)
+
+
+class TorchEngine:
+    def __init__(self, settings: ModelSettings) -> None:
+        self._encoder = ChatEncoder(settings)
+        config = load(AutoConfig, settings)
+        self._packs = can_pack(config)
+        fused = self._packs and not getattr(config, "attn_logit_softcapping", None)  # sdpa has no cap
+        self._model: Any = load_weights(
+            AutoModelForCausalLM,
+            settings,
+            torch.bfloat16 if has_bfloat16(choose_device(settings)) else torch.float32,
+            attn_implementation="sdpa" if fused else "eager",
+        )
+        self._cuda = self._model.device.type == "cuda"
+        self._pass_tokens = 2048 if self._cuda else 384
+        limits = (settings.context_length, getattr(config.get_text_config(), "max_position_embeddings", None))
+        self._context = min(filter(None, limits), default=2**31)
+        # Of the model's generation settings, only its stop tokens are used.
+        stops = self._model.generation_config.eos_token_id
+        self._stops = self._encoder.stop_tokens | set(stops if isinstance(stops, list) else [stops])
+
+    def run(self, groups: Sequence[Sequence[Request]], deliver: Deliver) -> None:
+        prompts: list[tuple[array[int], Any]] = []
+        for request in (request for group in groups for request in group):
+            tokens = array("i", self._encoder.tokens(request))
+            needed = len(tokens) + (request.max_tokens if isinstance(request, Generate) else 0)
+            if needed > self._context:
+                deliver(request, failures.too_long(needed, self._context))
+            else:
+                prompts.append((tokens, request))
+        if not prompts:
+            return
+        prompts.sort(key=lambda prompt: prompt[0])
+        try:
+            with torch.inference_mode():
+                if isinstance(prompts[0][1], Score):
+                    self._score(prompts, deliver)
+                else:
+                    for continuation in self._generate(prompts):
+                        deliver(continuation.request, self._reply(continuation))
+        except torch.OutOfMemoryError as error:
+            raise RunError("The device ran out of memory. Use a smaller model or dtype.") from error
+
+    def close(self) -> None:
+        self._model = None
+        free_memory()
+
+    def _score(self, prompts: Sequence[tuple[Sequence[int], Score]], deliver: Deliver) -> None:
+        sequences = (tokens for tokens, _ in prompts)
+        if self._packs:
+            results = (
+                (p.logits, p.cached_tokens) for p in prefill(self._model, sequences, self._pass_tokens)
+            )
+        else:
+            results = ((self._forward(tokens).logits[0, -1], 0) for tokens in sequences)
+        for (tokens, request), (logits, cached) in zip(prompts, results, strict=True):
+            # The whole vocabulary is normalised: the labels' share of it says if the judge complied.
+            labels = self._encoder.labels(request.labels).tokens
+            probabilities = tuple(logits.float().softmax(dim=0)[labels].tolist())
+            reply = Reply(probabilities=probabilities, prompt_tokens=len(tokens), cached_tokens=cached)
+            deliver(
+                request, reply if failures.are_probabilities(probabilities) else failures.NOT_PROBABILITIES
+            )
+
+    def _generate(self, prompts: Sequence[tuple[Sequence[int], Generate]]) -> Iterator[Continuation]:
+        if not self._packs:
+            return (self._generate_alone(tokens, request) for tokens, request in prompts)
+        prefilled = prefill(self._model, (tokens for tokens, _ in prompts), self._pass_tokens)
+        started = (
+            (Continuation(request, len(tokens), prompt.cached_tokens, self._stops), prompt)
+            for (tokens, request), prompt in zip(prompts, prefilled, strict=True)
+        )
+        length = max(len(tokens) + request.max_tokens for tokens, request in prompts)
+        return decode(self._model, started, min(len(prompts), self._rows(length)), length)
+
+    def _rows(self, length: int) -> int:
+        """How many replies to decode at once, from the memory that their keys and values take."""
+        config = self._model.config
+        width = getattr(config, "head_dim", None) or config.hidden_size // config.num_attention_heads
+        row = 2 * config.num_hidden_layers * config.num_key_value_heads * width * length
+        if self._cuda:
+            torch.cuda.empty_cache()
+        budget = torch.cuda.mem_get_info(self._model.device)[0] // 2 if self._cuda else _CACHE_BYTES
+        return max(1, min(256 if self._cuda else 64, budget // (row * self._model.dtype.itemsize)))
+
+    def _generate_alone(self, tokens: Sequence[int], request: Generate) -> Continuation:
+        """For an architecture that a mask cannot express: the model's own cache, one prompt at a time."""
+        continuation = Continuation(request, len(tokens), 0, self._stops)
+        output = self._forward(tokens)
+        while True:
+            continuation.extend(output.logits[0, -1])
+            if continuation.finished:
+                return continuation
+            output = self._forward(continuation.tokens[-1:], cache=output.cache)
+
+    def _forward(self, tokens: Sequence[int], cache: object = None) -> Any:
+        input_ids = torch.tensor([list(tokens)], device=self._model.device)
+        return self._model(input_ids=input_ids, cache=cache, use_cache=True, logits_to_keep=1)
+
+    def _reply(self, continuation: Continuation) -> Outcome:
+        if continuation.invalid:
+            return failures.NOT_PROBABILITIES
+        return Reply(
+            text=self._encoder.text(
+                continuation.tokens[:-1] if continuation.stopped else continuation.tokens
+            ),
+            finish_reason="stop" if continuation.stopped else "length",
+            prompt_tokens=continuation.prompt_tokens,
+            cached_tokens=continuation.cached_tokens,
+            completion_tokens=len(continuation.tokens),
+        )
