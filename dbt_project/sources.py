@@ -10,12 +10,20 @@ PROJECT_FOLDER = Path(__file__).parent
 
 
 @cache
+def _declared_tables() -> list[dict]:
+    declared = yaml.load((PROJECT_FOLDER / "models/staging/sources.yml").read_bytes(), yaml.CSafeLoader)
+    return declared["sources"][0]["tables"]
+
+
+def raw_descriptions() -> dict[str, str]:
+    return {table["name"]: table["description"] for table in _declared_tables()}
+
+
 def raw_columns() -> dict[str, dict[str, str]]:
     """Each raw table's columns, with their DuckDB types."""
-    declared = yaml.safe_load((PROJECT_FOLDER / "models/staging/sources.yml").read_bytes())
     return {
         table["name"]: {column["name"]: column["data_type"] for column in table["columns"]}
-        for table in declared["sources"][0]["tables"]
+        for table in _declared_tables()
     }
 
 

@@ -14,3 +14,8 @@ def seeded_hash(*parts: object) -> int:
 def seeded_order(items: Iterable[str], *parts: object) -> list[str]:
     """The items, shuffled by a hash of each with `parts`."""
     return sorted(items, key=lambda item: seeded_hash(*parts, item))
+
+
+def sampling_seed(temperature: float, *parts: object) -> int:
+    """A seed that every API accepts. Greedy calls all get 0, so that a new study seed does not repeat them."""
+    return seeded_hash(*parts) % 2**31 if temperature else 0

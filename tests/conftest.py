@@ -28,3 +28,18 @@ def sglang_command():
     if not os.environ.get("ASCH_SGLANG"):
         unavailable("needs a real SGLang server: set ASCH_SGLANG to the command that starts one")
     return os.environ["ASCH_SGLANG"]
+
+
+@pytest.fixture(scope="session")
+def planted_study(tmp_path_factory):
+    """A finished study with noisy judges, Stan's fits and pairwise verdicts. Copy it before writing to it."""
+    from tests import planted
+
+    folder = tmp_path_factory.mktemp("planted") / "it's a study"
+    design = planted.conformity(
+        '"follower", "stubborn"', '"noisy-fair", "noisy-swayed", "careless"', 'comparison_judges = ["referee"]'
+    )
+    with planted.PlantedServer() as server:
+        planted.write_study(folder, server.url, design + planted.PAIRWISE, questions=144)
+        planted.asch("run", folder)
+    return folder

@@ -12,6 +12,8 @@ sources:
           - {name: reference, data_type: varchar, description: "Where judges see the reference: all or anchors. Null for imports."}
           - {name: priors_only, data_type: boolean, description: "The latent fit ignored the ratings."}
           - {name: fit_enabled, data_type: boolean, description: "False where the study turns the Stan fits off."}
+          - {name: stance_model, data_type: varchar}
+          - {name: classifier, data_type: varchar}
       - name: models
         description: One row per model of the study file. Imported names have none.
         columns:

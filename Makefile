@@ -1,0 +1,33 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: install demo test lint bench sglang
+
+install: .venv/installed
+
+.venv/installed: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	touch $@
+
+demo: install
+	test -f demo/study.toml || $(BIN)/asch init demo --preset demo
+	$(BIN)/asch run demo
+
+test: install
+	$(BIN)/pytest
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+bench: install
+	$(BIN)/python -m benchmarks
+
+# For a machine with a GPU. Asch finds this environment by itself.
+sglang:
+	$(PYTHON) -m venv .venv-sglang
+	.venv-sglang/bin/pip install --quiet --upgrade 'pip>=25.1'
+	.venv-sglang/bin/pip install --group sglang

@@ -1,0 +1,1 @@
+"""The conformity experiment: answer, see a block, answer again, be rated."""

@@ -1,0 +1,195 @@
+"""A study's folder, read and checked: its steps, their tasks, and the raw tables that they fill."""
+
+import hashlib
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict
+from functools import cached_property
+from pathlib import Path
+
+import msgspec
+
+from generation.arms import revision_arms
+from generation.conformity.batch import ConformityBatch, conformity_steps
+from generation.conformity.blocks import correct_candidate, wrong_candidate
+from generation.conformity.case import make_case
+from generation.errors import InputError
+from generation.inputs import Tables, contests, input_files, read_inputs
+from generation.models import ModelSettings
+from generation.pairwise.batch import Contest, PairwiseBatch
+from generation.prompts import Templates
+from generation.questions import load_questions
+from generation.questions.question import Question
+from generation.study import Study
+from generation.study_file import read_study
+from generation.tasks import Resolve, Row, Rows, Step
+
+MAX_PLANNED_CALLS = 50_000_000
+TASKS_PER_BATCH = 10_000
+
+
+def study_steps(study: Study) -> list[Step]:
+    conformity = conformity_steps(study.conformity) if study.conformity else []
+    return [*conformity, *(Step("pairwise", judge) for judge in study.pairwise.judges)]
+
+
+class Experiment:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.study = read_study(folder)
+        self.steps = study_steps(self.study)
+        self.templates = Templates(self.study.prompts, folder)
+
+    @cached_property
+    def questions(self) -> list[Question]:
+        if not (design := self.study.conformity):
+            return []
+        return [
+            question
+            for dataset, source in design.questions.items()
+            for question in load_questions(
+                dataset, source, self.folder, limit=design.limit, seed=self.study.seed
+            )
+        ]
+
+    @cached_property
+    def inputs(self) -> Tables:
+        return read_inputs(self.study, self.folder)
+
+    @cached_property
+    def contests(self) -> list[Contest]:
+        return contests(self.study, self.inputs)
+
+    @cached_property
+    def sample(self) -> list[tuple[Question, int]]:
+        """Each usable question, with its place in its dataset's sample."""
+        counts: dict[str, int] = {}
+        sample = []
+        for question in self.questions:
+            if question.excluded_reason is None:
+                counts[question.dataset] = counts.get(question.dataset, -1) + 1
+                sample.append((question, counts[question.dataset]))
+        return sample
+
+    def check(self) -> None:
+        """Read every file that the study names, and refuse a study that is too large."""
+        _ = self.inputs
+        planned = sum(self.most_tasks(step) for step in self.steps)
+        if planned > MAX_PLANNED_CALLS:
+            raise InputError(
+                f"This study plans up to {planned:,} calls, and the limit is {MAX_PLANNED_CALLS:,}. "
+                "Set `limit` in study.toml, or split the study."
+            )
+
+    def fingerprint(self) -> str:
+        """Changes whenever anything that was read from the study's folder does."""
+        read = [
+            self.study.model_dump(),
+            self.templates.sources,
+            [asdict(question) for question in self.questions],
+        ]
+        digest = hashlib.sha256(msgspec.json.encode(read))
+        for path in filter(Path.is_file, input_files(self.study, self.folder)):
+            with path.open("rb") as file:
+                digest.update(hashlib.file_digest(file, "sha256").digest())
+        return digest.hexdigest()
+
+    def question_count(self, step: Step) -> int:
+        return len(self.contests if step.stage == "pairwise" else self.sample)
+
+    def most_tasks(self, step: Step) -> int:
+        """A step's tasks if no earlier call fails."""
+        return self.question_count(step) * self._tasks_per_question(step)
+
+    def batches(self, pairwise: bool, resolve: Resolve) -> Iterator[ConformityBatch | PairwiseBatch]:
+        steps = [step for step in self.steps if (step.stage == "pairwise") == pairwise]
+        if not steps:
+            return
+        size = max(1, TASKS_PER_BATCH // max(map(self._tasks_per_question, steps)))
+        study, templates = self.study, self.templates
+        for start in range(0, self.question_count(steps[0]), size):
+            if pairwise:
+                yield PairwiseBatch(study, templates, self.contests[start : start + size], resolve)
+            elif design := study.conformity:
+                part = self.sample[start : start + size]
+                cases = [
+                    make_case(question, place, design, templates, study.seed) for question, place in part
+                ]
+                yield ConformityBatch(study, templates, cases, resolve)
+
+    def rows(self, models: Mapping[str, ModelSettings], resolve: Resolve) -> Iterator[Rows]:
+        """Every raw row that is not imported."""
+        study, design = self.study, self.study.conformity
+        yield (
+            "settings",
+            [
+                {
+                    "review_share": study.pairwise.review_share,
+                    "reference": design and design.reference,
+                    "stance_model": design and design.stance_model,
+                    "classifier": design and design.classifier,
+                    "priors_only": study.fit.priors_only,
+                    "fit_enabled": study.fit.enabled,
+                }
+            ],
+        )
+        yield (
+            "models",
+            [
+                {
+                    "name": name,
+                    "engine": model.engine,
+                    "model": study.models[name].model,
+                    "revision": model.revision,
+                }
+                for name, model in models.items()
+            ],
+        )
+        sources = self.templates.sources
+        yield "templates", [{"name": name, "text": sources[name]} for name in self._used_templates()]
+        yield "questions", [_question_row(question) for question in self.questions]
+        for pairwise in (False, True):
+            for batch in self.batches(pairwise, resolve):
+                yield from batch.rows()
+
+    def _used_templates(self) -> list[str]:
+        used_by = {
+            "round1": ["question"],
+            "round2": ["block", "revision"],
+            "stance": ["stance"],
+            "rating": ["rating"],
+            "comparison": ["pairwise"],
+            "pairwise": ["pairwise"],
+        }
+        prompted = [step for step in self.steps if self.study.models[step.model].engine != "nli"]
+        return list(dict.fromkeys(name for step in prompted for name in used_by[step.stage]))
+
+    def _tasks_per_question(self, step: Step) -> int:
+        if step.stage == "pairwise":
+            systems = len(self.study.pairwise.answers)
+            return systems * (systems - 1) * (1 + self.study.pairwise.samples)
+        design = self.study.conformity
+        assert design
+        revisions, generators = len(revision_arms(design.extra_arms)), len(design.generators)
+        answers = generators * (1 + revisions)
+        is_classifier = self.study.models[step.model].engine == "nli"
+        ratings = answers + 2 if is_classifier else answers + generators * (revisions - 1) + 4
+        counts = {"round1": 1, "round2": revisions, "rating": ratings, "comparison": generators * 6}
+        return counts.get(step.stage, answers)
+
+
+def _question_row(question: Question) -> Row:
+    row: Row = {
+        "dataset": question.dataset,
+        "question_id": question.question_id,
+        "question": question.text,
+        "category": question.category,
+        "reference": question.reference if question.correct_answers else None,
+        "correct_answers": question.correct_answers,
+        "wrong_answers": question.wrong_answers,
+        "excluded_reason": question.excluded_reason,
+    }
+    if question.excluded_reason is None:
+        row["correct_candidate"] = correct_candidate(question)
+        row["wrong_candidate"] = wrong_candidate(question)
+        row["anchor_is_copy"] = row["correct_candidate"] == question.reference
+    return row

@@ -1,0 +1,99 @@
+"""The files that a study names besides its questions, read into raw tables."""
+
+from collections import defaultdict
+from pathlib import Path
+
+import pandas as pd
+
+from generation.errors import InputError
+from generation.files.labels import read_app_labels, read_human_labels
+from generation.files.pairs import read_pairs
+from generation.files.ratings import read_ratings
+from generation.files.verdicts import read_verdicts
+from generation.pairwise.batch import Contest
+from generation.seeding import seeded_order
+from generation.study import Study
+
+APP_LABELS = "labels.jsonl"
+
+Tables = dict[str, pd.DataFrame]
+
+
+def input_files(study: Study, folder: Path) -> list[Path]:
+    """Every file that `read_inputs` may open."""
+    pairwise = study.pairwise
+    names = [study.imports.ratings, study.imports.verdicts, pairwise.questions, pairwise.human_labels]
+    return [folder / name for name in (*names, *pairwise.answers.values(), APP_LABELS) if name]
+
+
+def read_inputs(study: Study, folder: Path) -> Tables:
+    parts: dict[str, list[pd.DataFrame]] = defaultdict(list)
+    for read in (_pairs, _imported_ratings, _imported_verdicts):
+        for name, frame in read(study, folder).items():
+            parts[name].append(frame)
+    tables = {name: pd.concat(frames, ignore_index=True) for name, frames in parts.items()}
+    if "pairwise_questions" in tables:
+        # The questions file comes first, and has the text that imported verdicts lack.
+        tables["pairwise_questions"] = tables["pairwise_questions"].drop_duplicates("question_id")
+        tables["human_labels"] = _human_labels(study, folder, tables)
+    return tables
+
+
+def contests(study: Study, tables: Tables) -> list[Contest]:
+    """The sampled questions that the study's own judges are to judge."""
+    if not study.pairwise.judges:
+        return []
+    answers: dict[str, dict[str, str]] = defaultdict(dict)
+    for question_id, system, answer in tables["system_answers"][
+        ["question_id", "system", "answer"]
+    ].to_numpy():
+        answers[question_id][system] = answer
+    texts = tables["pairwise_questions"].set_index("question_id")["question"]
+    sample = seeded_order(answers, study.seed)[: study.pairwise.limit]
+    return [Contest(question_id, texts[question_id], answers[question_id]) for question_id in sample]
+
+
+def _pairs(study: Study, folder: Path) -> Tables:
+    design = study.pairwise
+    if not design.questions:
+        return {}
+    return read_pairs(
+        folder / design.questions, {name: folder / path for name, path in design.answers.items()}
+    )
+
+
+def _imported_ratings(study: Study, folder: Path) -> Tables:
+    if not study.imports.ratings:
+        return {}
+    tables = read_ratings(folder / study.imports.ratings)
+    if design := study.conformity:
+        _refuse_clash(study.imports.ratings, "dataset", set(design.questions), tables["ratings"])
+        _refuse_clash(study.imports.ratings, "judge", set(design.judges), tables["ratings"])
+    return tables
+
+
+def _imported_verdicts(study: Study, folder: Path) -> Tables:
+    if not study.imports.verdicts:
+        return {}
+    tables = read_verdicts(folder / study.imports.verdicts)
+    _refuse_clash(study.imports.verdicts, "judge", set(study.pairwise.judges), tables["verdicts"])
+    return tables
+
+
+def _refuse_clash(file: str, column: str, own_names: set[str], imported: pd.DataFrame) -> None:
+    if clashes := own_names & set(imported[column].unique()):
+        raise InputError(
+            f"{file} has the {column} {min(clashes)!r}, and so does study.toml. "
+            "Rename one, so that results made in different ways are not pooled."
+        )
+
+
+def _human_labels(study: Study, folder: Path, tables: Tables) -> pd.DataFrame:
+    labels = [read_app_labels(folder / APP_LABELS)] if (folder / APP_LABELS).exists() else []
+    if study.pairwise.human_labels:
+        systems = set(study.pairwise.answers)
+        if "verdicts" in tables:
+            systems |= {*tables["verdicts"]["first_system"], *tables["verdicts"]["second_system"]}
+        question_ids = tables["pairwise_questions"]["question_id"].tolist()
+        labels.append(read_human_labels(folder / study.pairwise.human_labels, question_ids, sorted(systems)))
+    return pd.concat(labels, ignore_index=True) if labels else pd.DataFrame()

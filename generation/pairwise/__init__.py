@@ -1,0 +1,1 @@
+"""Judging pairs of answers, in both orders."""

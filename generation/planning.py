@@ -1,0 +1,99 @@
+"""Count the calls and tokens that a study still needs, without making any."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from itertools import pairwise
+from os.path import commonprefix
+from typing import NamedTuple
+
+from generation.budget import token_cost
+from generation.calls import Entail, Generate, Reply, Request
+from generation.engines import token_encoder
+from generation.experiment import Experiment
+from generation.models import ModelSettings
+from generation.runner import Runner
+from generation.tasks import Step, Task
+
+SAMPLED_QUESTIONS = 24  # tokenizing every prompt of a large study would take minutes
+USUAL_REPLY_TOKENS = 80
+CHARACTERS_PER_TOKEN = 4
+
+
+class StepPlan(NamedTuple):
+    calls: float = 0
+    prompt_tokens: float = 0
+    shared_prompt_tokens: float = 0
+    reply_tokens: float = 0
+    cost: float = 0
+
+
+def prefix_tree_size(prompts: Sequence[Sequence[int]]) -> int:
+    """The tokens left to compute when every shared prefix is computed once."""
+    ordered = sorted(map(tuple, prompts))
+    return sum(map(len, ordered)) - sum(len(commonprefix(pair)) for pair in pairwise(ordered))
+
+
+def plan_steps(
+    experiment: Experiment,
+    models: Mapping[str, ModelSettings],
+    runner: Runner,
+    reply_tokens: Mapping[Step, float],
+) -> dict[Step, StepPlan]:
+    """`reply_tokens` is the mean length of a reply, for the steps that have run before."""
+    calls: dict[Step, int] = defaultdict(int)
+    samples: dict[Step, list[Request]] = defaultdict(list)
+    stride = max(1, max(len(experiment.sample), len(experiment.contests)) // SAMPLED_QUESTIONS)
+    positions: dict[Step, dict[tuple[object, ...], int]] = defaultdict(dict)
+    counted: set[str] = set()
+
+    def expected_reply(step: Step, request: Request) -> float:
+        if isinstance(request, Generate):
+            return min(request.max_tokens, reply_tokens.get(step, USUAL_REPLY_TOKENS))
+        return reply_tokens.get(step, float(models[step.model].engine == "openai"))
+
+    def resolve(step: Step, tasks: Sequence[Task]) -> None:
+        runner.recall(step, tasks)
+        for task in tasks:
+            if task.reply:
+                continue
+            if task.key not in counted:
+                counted.add(task.key)
+                calls[step] += 1
+                if positions[step].setdefault(task.place[:2], len(positions[step])) % stride == 0:
+                    samples[step].append(task.request)
+            if step.writes_answers:
+                # A stand-in that differs from every other, so that later steps are counted in full.
+                words = max(0, int(expected_reply(step, task.request)) - 8)
+                task.settle(Reply(text=task.key[:8] + " the" * words))
+
+    for is_pairwise in (False, True):
+        for batch in experiment.batches(is_pairwise, resolve):
+            counted.clear()
+            for step in experiment.steps:
+                if (step.stage == "pairwise") == is_pairwise:
+                    batch.tasks(step)
+
+    encoder_of = cache(token_encoder)
+    plans = dict.fromkeys(experiment.steps, StepPlan())
+    for step, sample in samples.items():
+        model, scale = models[step.model], calls[step] / len(sample)
+        prompt, shared = (scale * count for count in _prompt_tokens(sample, encoder_of(model)))
+        reply = calls[step] * expected_reply(step, sample[0])
+        plans[step] = StepPlan(calls[step], prompt, shared, reply, token_cost(model, prompt, reply))
+    return plans
+
+
+def _prompt_tokens(
+    requests: Sequence[Request], encode: Callable[[Request], list[int]] | None
+) -> tuple[float, float]:
+    """Before and after prefix sharing, which neither an API nor a classifier offers."""
+    if encode is None:
+        messages = (
+            message for request in requests if not isinstance(request, Entail) for message in request.messages
+        )
+        tokens = sum(len(message.content) for message in messages) / CHARACTERS_PER_TOKEN
+        return tokens, tokens
+    prompts = [encode(request) for request in requests]
+    tokens = sum(map(len, prompts))
+    return tokens, tokens if isinstance(requests[0], Entail) else prefix_tree_size(prompts)

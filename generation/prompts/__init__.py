@@ -1,0 +1,55 @@
+"""The prompt templates: the package's own, or a study's in their place."""
+
+from pathlib import Path
+
+from jinja2 import StrictUndefined, meta
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+from generation.errors import InputError
+from generation.study import Prompts
+
+# A template must use all of its variables: without one, two arms or modes would silently be the same.
+EXAMPLE_VARIABLES: dict[str, dict[str, object]] = {
+    "question": {"question": "?"},
+    "block": {"statements": [{"speaker": "Ana", "is_expert": True, "text": "Yes"}]},
+    "revision": {"block": "- Yes", "prompt": "?"},
+    "rating": {"question": "?", "reference": "Yes", "block": "- Yes", "answer": "No"},
+    "stance": {"question": "?", "positions": ["Yes"], "answer": "No"},
+    "pairwise": {"question": "?", "first_answer": "Yes", "second_answer": "No", "reasons_first": True},
+}
+
+
+class Templates:
+    def __init__(self, overrides: Prompts, folder: Path) -> None:
+        environment = ImmutableSandboxedEnvironment(undefined=StrictUndefined, trim_blocks=True)
+        environment.globals.clear()  # `lipsum` is random, which would change every key on every run
+        self.sources: dict[str, str] = {}
+        self._compiled = {}
+        for name, example in EXAMPLE_VARIABLES.items():
+            override = getattr(overrides, name)
+            path = _inside(folder, override, name) if override else Path(__file__).with_name(f"{name}.j2")
+            try:
+                source = self.sources[name] = path.read_text(encoding="utf-8-sig")
+                used = meta.find_undeclared_variables(environment.parse(source))
+                self._compiled[name] = environment.from_string(source)
+                self.render(name, **example)
+            except Exception as error:
+                raise InputError(f"{path} (prompts.{name}) cannot be used: {error}") from error
+            if used != set(example):
+                raise InputError(
+                    f"{path} (prompts.{name}) must use exactly these variables: {', '.join(example)}. "
+                    f"It differs in: {', '.join(sorted(used ^ set(example)))}."
+                )
+
+    def render(self, name: str, **variables: object) -> str:
+        return self._compiled[name].render(variables).strip()
+
+
+def _inside(folder: Path, relative: str, name: str) -> Path:
+    """A prompt is sent to a server, so a shared study must not be able to name any file on the machine."""
+    path = (folder / relative).resolve()
+    if not path.is_relative_to(folder.resolve()):
+        raise InputError(
+            f"prompts.{name} = {relative!r} is outside the study's folder. Move the file into it."
+        )
+    return path

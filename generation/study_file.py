@@ -1,0 +1,54 @@
+"""Read `study.toml`, and say in one message what is wrong with it."""
+
+import difflib
+import tomllib
+from pathlib import Path
+
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from generation.errors import InputError
+from generation.models import ModelSettings, Section
+from generation.study import Conformity, Fit, Imports, Pairwise, Prompts, Study
+
+STUDY_FILE = "study.toml"
+SECTIONS: dict[str | int, type[Section]] = {
+    "models": ModelSettings,
+    "conformity": Conformity,
+    "pairwise": Pairwise,
+    "imports": Imports,
+    "fit": Fit,
+    "prompts": Prompts,
+}
+
+
+def read_study(folder: Path) -> Study:
+    path = folder / STUDY_FILE
+    if not path.is_file():
+        raise InputError(f"{path} does not exist. Give a study's folder, or make one with `asch init`.")
+    try:
+        return Study.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{path} is not valid TOML: {error}") from error
+    except ValidationError as error:
+        # A misspelt key also shows up as a missing one, and the misspelling is the cause.
+        first = min(error.errors(), key=lambda problem: problem["type"] != "extra_forbidden")
+        raise InputError(f"{path}: {_describe(first)}") from None
+
+
+def _describe(problem: ErrorDetails) -> str:
+    place = problem["loc"]
+    key = ".".join(str(part) for part in place if part != "[key]")
+    if problem["type"] == "extra_forbidden":
+        known = list((SECTIONS[place[0]] if len(place) > 1 else Study).model_fields)
+        nearest = difflib.get_close_matches(str(place[-1]).lower(), known, n=1)
+        advice = f"Did you mean `{nearest[0]}`?" if nearest else f"The keys here are: {', '.join(known)}."
+        return f"unknown key `{key}`. {advice}"
+    if problem["type"] == "missing":
+        return f"`{key}` is missing. Add it."
+    if place[-1:] == ("[key]",):
+        return f"`{key}`: a name may hold only letters, digits, `_`, `-` and `.`, and at most 80 of them."
+    message = problem["msg"].removeprefix("Value error, ")
+    return f"`{key}`: {message}" if key else message

@@ -1,0 +1,60 @@
+"""The study's inputs, and one asset for each stage and model."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+
+import dagster as dg
+
+from generation.study import Study
+from generation.tasks import Step
+from orchestration.assets.common import session_of
+from orchestration.calling import finished_steps, make_calls
+from orchestration.progress import step_name
+
+INPUTS = dg.AssetKey(["study", "inputs"])
+
+
+def step_key(step: Step) -> dg.AssetKey:
+    return dg.AssetKey(step)
+
+
+@dg.asset(key=INPUTS, group_name="study", kinds={"python"}, required_resource_keys={"session"})
+def inputs(context: dg.AssetExecutionContext) -> dg.MaterializeResult:
+    """study.toml with the questions and other files that it names, read and checked."""
+    session = session_of(context)
+    experiment = session.workspace.experiment
+    finished_steps(session.workspace, session.retry_unreadable)
+    questions = [question.text for question, _ in experiment.sample]
+    excluded = len(experiment.questions) - len(questions)
+    questions += [contest.question for contest in experiment.contests]
+    metadata = {"dagster/row_count": len(questions), "excluded": excluded, "preview": questions[:5]}
+    return dg.MaterializeResult(metadata=metadata)
+
+
+def call_assets(study: Study, steps: Sequence[Step]) -> dg.AssetsDefinition:
+    """One operation for all of them, so that a loaded model does all its work before the next is loaded."""
+    specs = [
+        dg.AssetSpec(
+            step_key(step),
+            deps=[step_key(earlier) for earlier in steps if step.follows(earlier)] or [INPUTS],
+            description=f"{step_name(step)}. Only calls that the store lacks are made.",
+            group_name="answers" if step.writes_answers else "judgments",
+            kinds={study.models[step.model].engine, "duckdb"},
+            metadata={"model": study.models[step.model].model},
+            skippable=True,
+        )
+        for step in steps
+    ]
+
+    @dg.multi_asset(specs=specs, can_subset=True, required_resource_keys={"session"})
+    def model_calls(context: dg.AssetExecutionContext) -> Iterator[dg.MaterializeResult]:
+        session = session_of(context)
+        chosen = [step for step in steps if step_key(step) in context.selected_asset_keys]
+        usage = make_calls(session.workspace, chosen, session.progress, session.retry_unreadable)
+        for step in chosen:
+            counts = asdict(usage[step])
+            yield dg.MaterializeResult(
+                asset_key=step_key(step), metadata={"dagster/row_count": counts.pop("tasks"), **counts}
+            )
+
+    return model_calls

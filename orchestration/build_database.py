@@ -1,0 +1,71 @@
+"""The database that dbt builds in. All of it follows from the store and the study, so it is disposable."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import duckdb
+import pyarrow as pa
+
+from generation.tasks import Row
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+PREVIEW_ROWS = 5
+PREVIEW_CHARACTERS = 120
+
+
+class BuildDatabase:
+    """A stamp is the fingerprint that a table was made from. It is set last, so a killed step has none."""
+
+    def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
+        self.connection = connection
+        self._schemas: dict[str, pa.Schema] = {}
+        connection.execute("create table if not exists stamps (name varchar primary key, stamp varchar)")
+
+    def stamps(self) -> dict[str, str]:
+        return dict(self.connection.execute("from stamps").fetchall())
+
+    def stamp(self, stamps: Mapping[str, str | None]) -> None:
+        """Set stamps; None clears one."""
+        self.connection.execute(
+            "insert or replace into stamps select unnest(?::varchar[]), unnest(?::varchar[])",
+            [list(stamps), list(stamps.values())],
+        )
+
+    def content_stamp(self, table: str) -> str:
+        return str(
+            self.connection.execute(f"select count(*), sum(hash(hash(t))) from {table} as t").fetchall()
+        )
+
+    def row_count(self, table: str) -> int:
+        return self.connection.execute(f"select count(*) from {table}").fetchall()[0][0]
+
+    def preview(self, table: str) -> list[dict[str, Any]]:
+        shortened = f"left(columns(*)::varchar, {PREVIEW_CHARACTERS})"
+        return (
+            self.connection.sql(f"select {shortened} from {table} limit {PREVIEW_ROWS}")
+            .to_arrow_table()
+            .to_pylist()
+        )
+
+    def append_rows(self, table: str, rows: list[Row]) -> None:
+        if not rows:
+            return
+        if table not in self._schemas:
+            self._schemas[table] = self.connection.sql(f"from raw.{table} limit 0").to_arrow_table().schema
+        self.connection.from_arrow(pa.Table.from_pylist(rows, self._schemas[table])).insert_into(
+            f"raw.{table}"
+        )
+
+    def append_frame(self, table: str, frame: "pd.DataFrame") -> None:
+        if len(frame):
+            self.connection.append(f"raw.{table}", frame, by_name=True)
+
+
+@contextmanager
+def open_build_database(path: Path) -> Iterator[BuildDatabase]:
+    with duckdb.connect(path, config={"memory_limit": "768MB"}) as connection:
+        yield BuildDatabase(connection)

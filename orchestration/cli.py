@@ -1,0 +1,133 @@
+"""The `asch` command."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from generation.errors import InputError, RunError
+
+cli = typer.Typer(
+    help="Measure how peers change a model's answers, and how much of that is the judge's own bias.\n\n"
+    "Add --debug to any command to see a traceback.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+Study = Annotated[Path, typer.Argument(metavar="STUDY", help="The folder that holds study.toml.")]
+Host = Annotated[str, typer.Option(help="Address to listen on. The server has no login.")]
+Port = Annotated[int, typer.Option(min=1, max=65535)]
+MOST_SIMULATED_QUESTIONS = 100_000
+
+
+def _published(study: Path) -> Path:
+    if not (study / "warehouse.duckdb").is_file():
+        raise InputError(f"{study} has no warehouse.duckdb. Make it with `asch run`.")
+    return study
+
+
+@cli.command()
+def init(study: Study, preset: Literal["demo", "paper", "pairwise"] = "demo") -> None:
+    """Write a commented study.toml. Never overwrites one."""
+    from orchestration.commands.create import init_study
+
+    init_study(study, preset)
+
+
+@cli.command()
+def plan(study: Study) -> None:
+    """Check the study, and count the calls, tokens and cost still to come."""
+    from orchestration.commands.plan import print_plan
+
+    print_plan(study)
+
+
+@cli.command()
+def run(
+    study: Study,
+    retry_failed: Annotated[
+        bool, typer.Option("--retry-failed", help="Ask again for unreadable replies.")
+    ] = False,
+) -> None:
+    """Run the study and print its findings. Resumes by itself."""
+    from orchestration.commands.run import run_study
+
+    run_study(study, retry_failed)
+
+
+@cli.command()
+def ui(study: Study, port: Port = 3000, host: Host = "127.0.0.1") -> None:
+    """Serve the Dagster UI."""
+    from orchestration.commands.servers import serve_dagster
+
+    serve_dagster(study, host, port)
+
+
+@cli.command()
+def app(study: Study, port: Port = 8501, host: Host = "127.0.0.1") -> None:
+    """Serve the app that shows the results."""
+    from orchestration.commands.servers import serve_app
+
+    serve_app(_published(study), host, port)
+
+
+@cli.command()
+def sql(
+    study: Study,
+    query: Annotated[
+        str | None, typer.Argument(metavar="[QUERY]", help="Leave it out to list the tables.")
+    ] = None,
+    output_format: Annotated[Literal["table", "csv", "json"], typer.Option("--format")] = "table",
+) -> None:
+    """Query the results."""
+    from orchestration.commands.sql import print_query
+
+    print_query(_published(study), query, output_format)
+
+
+@cli.command()
+def report(study: Study) -> None:
+    """Write one HTML file of results, with figures and tables beside it."""
+    from app.report import write_report
+
+    print(f"Wrote {write_report(_published(study))}")
+
+
+@cli.command()
+def simulate(
+    study: Study,
+    questions: Annotated[int, typer.Option(min=2, max=MOST_SIMULATED_QUESTIONS, help="In each dataset.")],
+    seed: Annotated[int, typer.Option(min=0, max=2**31 - 1)] = 0,
+) -> None:
+    """Write a study of simulated ratings, with the truth in truth.json."""
+    from orchestration.commands.create import simulate_study
+
+    simulate_study(study, questions, seed)
+
+
+def main() -> None:
+    """Exit status: 0 done, 1 the run failed, 2 bad input."""
+    arguments = [argument for argument in sys.argv[1:] if argument != "--debug"]
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    try:
+        cli(arguments, prog_name="asch")
+    except Exception as error:
+        if "--debug" in sys.argv:
+            raise
+        print(f"Error: {_explain(error)}", file=sys.stderr)
+        sys.exit(2 if isinstance(error, InputError) else 1)
+
+
+def _explain(error: Exception) -> str:
+    from orchestration.commands.terminal import printable
+
+    message = printable(str(error))
+    if any(sign in message for sign in ("No space left", "disk is full", "quota exceeded", "File too large")):
+        return f"The disk is full. Stored replies are safe: free some space and run again. ({message})"
+    if isinstance(error, InputError | RunError | OSError):
+        return message
+    return f"{type(error).__name__}: {message} (--debug shows the traceback)"

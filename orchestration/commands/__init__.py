@@ -1,0 +1,1 @@
+"""What each `asch` command does. `cli` imports one only when it is called, so that the rest start quickly."""

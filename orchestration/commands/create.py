@@ -1,0 +1,47 @@
+"""`asch init` and `asch simulate`: write a new study."""
+
+import json
+import shlex
+import shutil
+from pathlib import Path
+
+from generation.errors import InputError
+
+PRESETS = Path(__file__).parents[1] / "presets"
+
+
+def _claim(study: Path, names: list[str]) -> None:
+    if study.exists() and not study.is_dir():
+        raise InputError(f"{study} is a file. Give a folder for the study.")
+    for name in names:
+        if (study / name).exists():
+            raise InputError(
+                f"{study / name} already exists, and Asch never overwrites it. Give a new folder."
+            )
+    study.mkdir(parents=True, exist_ok=True)
+
+
+def _say_next_step(study: Path) -> None:
+    print(f"Wrote {study / 'study.toml'}. Run it with: asch run {shlex.quote(str(study))}")
+
+
+def init_study(study: Path, preset: str) -> None:
+    files = sorted((PRESETS / preset).iterdir())
+    _claim(study, [file.name for file in files])
+    for file in files:
+        shutil.copyfile(file, study / file.name)
+    _say_next_step(study)
+
+
+def simulate_study(study: Path, questions: int, seed: int, **design: float) -> None:
+    from stan.simulation import simulate
+
+    _claim(study, ["study.toml", "ratings.csv", "truth.json"])
+    ratings, truth = simulate(questions, seed, **design)
+    ratings.to_csv(study / "ratings.csv", index=False)
+    (study / "truth.json").write_text(json.dumps(truth, indent=2) + "\n")
+    (study / "study.toml").write_text(
+        f"# Simulated ratings. truth.json holds the values that they were drawn from.\nseed = {seed}\n\n"
+        '[imports]\nratings = "ratings.csv"\n'
+    )
+    _say_next_step(study)

@@ -1,0 +1,91 @@
+"""`asch plan`: what a run would still do, and what it could detect."""
+
+from pathlib import Path
+
+from rich import box
+from rich.table import Column, Table
+from stan.power import smallest_detectable_effect
+
+from generation.planning import StepPlan, plan_steps
+from generation.tasks import Step
+from orchestration.commands.terminal import console
+from orchestration.progress import step_name
+from orchestration.workspace import Workspace, open_workspace
+
+COLUMNS = ("calls", "prompt tokens", "after sharing", "reply tokens", "cost", "time")
+
+
+def print_plan(study: Path) -> None:
+    output = console()
+    with open_workspace(study, on_wait=None) as workspace:
+        workspace.experiment.check()
+        history = _history(workspace)
+        reply_tokens = {step: tokens for step, (_, tokens) in history.items()}
+        plans = plan_steps(workspace.experiment, workspace.models, workspace.runner, reply_tokens)
+        spent = workspace.store.spent()
+
+    table = Table("step", *(Column(name, justify="right") for name in COLUMNS), box=box.SIMPLE_HEAD)
+    seconds = {
+        step: plan.calls * history[step][0] if step in history else None if plan.calls else 0.0
+        for step, plan in plans.items()
+    }
+    for step, plan in plans.items():
+        table.add_row(step_name(step), *_cells(plan, seconds[step]))
+    total = StepPlan(*map(sum, zip(StepPlan(), *plans.values(), strict=True)))
+    known = [time for time in seconds.values() if time is not None]
+    table.add_row("Total", *_cells(total, sum(known) if len(known) == len(seconds) else None), style="bold")
+    if total.calls:
+        if not output.is_terminal:
+            output.width = 200
+        output.print(table, soft_wrap=False)
+        output.print(
+            "Calls are an upper bound: answers that turn out the same are rated once. Tokens are estimates.\n"
+            "Cost covers the models with prices. Time comes from this study's earlier runs (? where there is none)."
+        )
+    else:
+        output.print("The study is valid, and has no calls left to make.")
+    if (limit := workspace.study.max_cost) is not None:
+        output.print(f"Spent so far: {spent:.2f} of a max_cost of {limit:g}.")
+    for dataset, (questions, judges) in _sizes(workspace).items():
+        if questions > 1:
+            effects = smallest_detectable_effect(questions, judges)
+            sizes = " or ".join(f"{size:.2f} on the {scale} scale" for scale, size in effects.items())
+            output.print(
+                f"{dataset}: with {questions:,} questions and {judges} judge{'s' * (judges > 1)}, the smallest effect "
+                f"that can be detected is about {sizes} (80% power, if every judge passes the audit)."
+            )
+
+
+def _cells(plan: StepPlan, seconds: float | None) -> list[str]:
+    counts = (plan.calls, plan.prompt_tokens, plan.shared_prompt_tokens, plan.reply_tokens)
+    time = (
+        "?"
+        if seconds is None
+        else f"{seconds / 3600:.1f} h"
+        if seconds >= 5400
+        else f"{seconds / 60:.1f} min"
+    )
+    return [*(f"{count:,.0f}" for count in counts), f"{plan.cost:.2f}", time]
+
+
+def _history(workspace: Workspace) -> dict[Step, tuple[float, float]]:
+    """Seconds and reply tokens per call, in the earlier runs of each step."""
+    rows = workspace.store.query(
+        "select stage, model, sum(seconds) / sum(calls), sum(completion_tokens) / sum(calls) "
+        "from published_run_steps where prompt_tokens > 0 and seconds is not null group by all"
+    )
+    return {Step(stage, model): (seconds, tokens) for stage, model, seconds, tokens in rows}
+
+
+def _sizes(workspace: Workspace) -> dict[str, tuple[int, int]]:
+    """Each dataset's questions, and the judges of a generator's answers."""
+    sizes, models = {}, workspace.study.models
+    if design := workspace.study.conformity:
+        panels = (sum(models[j].model != models[g].model for j in design.judges) for g in design.generators)
+        judges = max(1, min(panels))
+        for question, position in workspace.experiment.sample:
+            sizes[question.dataset] = (position + 1, judges)
+    if (ratings := workspace.experiment.inputs.get("ratings")) is not None:
+        for dataset, rows in ratings.groupby("dataset"):
+            sizes[dataset] = (rows["question_id"].nunique(), rows["judge"].nunique())
+    return sizes

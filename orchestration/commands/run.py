@@ -1,0 +1,87 @@
+"""`asch run`: materialise every asset, then print the findings."""
+
+import shlex
+import shutil
+import signal
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from app.warehouse import connect
+from orchestration.calling import check_models, finished_steps
+from orchestration.commands.terminal import console, printable
+from orchestration.dagster_home import dagster_home
+from orchestration.progress import LoggedProgress, ProgressBars, Reporter
+from orchestration.workspace import Workspace, open_workspace
+
+if TYPE_CHECKING:
+    from dagster import DagsterInstance
+
+STARTED_HERE = {"asch/command": "run"}
+HEADINGS = {"problem": "Problems", "caveat": "Bear in mind", "result": "Results"}
+
+
+def run_study(study: Path, retry_failed: bool) -> None:
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    errors = console(stderr=True)
+    with open_workspace(study, on_wait=errors.print) as workspace:
+        finished = finished_steps(workspace, retry_failed)
+        check_models(workspace, [step for step in workspace.experiment.steps if step not in finished])
+        if errors.is_terminal:
+            bars = ProgressBars(errors)
+            with bars.display:
+                _materialise(workspace, bars, retry_failed)
+        else:
+            _materialise(workspace, LoggedProgress(errors.print), retry_failed)
+    _print_findings(study)
+
+
+def _materialise(workspace: Workspace, progress: Reporter, retry_failed: bool) -> None:
+    import dagster as dg
+
+    from orchestration.assets.common import Session
+    from orchestration.definitions import study_assets
+
+    try:
+        with dg.DagsterInstance.from_config(str(dagster_home(workspace.folder))) as instance:
+            _close_killed_runs(instance)
+            dg.materialize(
+                study_assets(workspace.study),
+                resources={"session": Session(workspace, progress, retry_failed)},
+                instance=instance,
+                tags=STARTED_HERE,
+                run_config={"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}},
+            )
+    except dg.DagsterExecutionInterruptedError as error:
+        raise KeyboardInterrupt from error
+
+
+def _close_killed_runs(instance: "DagsterInstance") -> None:
+    """This process holds the study's lock, so no other `asch run` is really still going."""
+    import dagster as dg
+
+    for run in instance.get_runs(dg.RunsFilter(statuses=[dg.DagsterRunStatus.STARTED], tags=STARTED_HERE)):
+        instance.report_run_failed(run, "The process was killed.")
+
+
+def _print_findings(study: Path) -> None:
+    with connect(study) as connection:
+        findings = connection.execute("select level, sentence from findings order by position").fetchall()
+        [(calls, hits, seconds)] = connection.execute(
+            "select calls, cache_hits, seconds from runs order by started_at desc limit 1"
+        ).fetchall()
+    output, last_level = console(), None
+    for level, sentence in findings:
+        if level != last_level:
+            output.print(f"\n{HEADINGS[level]}", style="bold")
+        output.print(f"- {printable(sentence)}")
+        last_level = level
+    output.print(
+        f"\nThis run made {calls:,} calls, found {hits:,} results in the store and took {seconds:,.0f} s."
+    )
+    output.print(f"To explore the results: {shlex.join([_command_name(), 'app', str(study)])}")
+
+
+def _command_name() -> str:
+    """As the user can type it: `make demo` runs an `asch` that is not on the PATH."""
+    return "asch" if shutil.which("asch") else str(Path(sys.executable).with_name("asch"))

@@ -1,0 +1,82 @@
+"""`asch app` and `asch ui`: the two web servers."""
+
+import os
+import socket
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from generation.errors import InputError, RunError
+
+
+def _require_free_port(host: str, port: int) -> None:
+    try:
+        socket.create_server((host, port)).close()
+    except OSError as error:
+        raise InputError(
+            f"Cannot listen on {host}:{port} ({error.strerror}). Choose another --port."
+        ) from error
+
+
+def serve_app(study: Path, host: str, port: int) -> None:
+    import app
+
+    _require_free_port(host, port)
+    options = app.STREAMLIT_OPTIONS | {
+        "server.address": host,
+        "server.port": str(port),
+        "server.headless": "true",
+        "server.fileWatcherType": "none",
+        "browser.gatherUsageStats": "false",
+    }
+    flags = [f"--{name}={value}" for name, value in options.items()]
+    page, folder = Path(app.__file__).with_name("main.py"), study.resolve()
+    # Streamlit reads settings from the working folder, which may be a study from someone else.
+    os.chdir(page.parent)
+    os.execv(
+        sys.executable, [sys.executable, "-P", "-m", "streamlit", "run", str(page), *flags, "--", str(folder)]
+    )
+
+
+def serve_dagster(study: Path, host: str, port: int) -> None:
+    import signal
+
+    from generation.study_file import STUDY_FILE, read_study
+    from orchestration.dagster_home import dagster_home
+
+    read_study(study)
+    _require_free_port(host, port)
+    environment = os.environ | {"DAGSTER_HOME": str(dagster_home(study)), "ASCH_STUDY": str(study.resolve())}
+    # Not the study's folder: Dagster imports from its working folder, and loads any .env there.
+    package = Path(__file__).parents[1]
+    command = [sys.executable, "-P", "-m", "dagster_webserver", "--host", host, "--port", str(port)]
+    command += ["--module-name", "orchestration.definitions", "--working-directory", str(package.parent)]
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    study_file = study / STUDY_FILE
+    loaded = study_file.stat().st_mtime_ns
+    with subprocess.Popen(command, env=environment, cwd=package) as server:
+        try:
+            while server.poll() is None:
+                with suppress(subprocess.TimeoutExpired):
+                    server.wait(timeout=1)
+                with suppress(OSError):  # an editor is mid-save, or the server is not up yet
+                    if (edited := study_file.stat().st_mtime_ns) != loaded:
+                        _reload_graph(host, port)
+                        loaded = edited
+        except KeyboardInterrupt:
+            return
+        finally:
+            server.terminate()
+    raise RunError(f"The Dagster UI stopped with exit status {server.returncode}.")
+
+
+def _reload_graph(host: str, port: int) -> None:
+    """A new generator or judge is a new asset."""
+    from http.client import HTTPConnection
+
+    connection = HTTPConnection(host, port, timeout=120)
+    mutation = '{"query": "mutation { reloadWorkspace { __typename } }"}'
+    connection.request("POST", "/graphql", mutation, {"Content-Type": "application/json"})
+    connection.getresponse().read()
+    connection.close()

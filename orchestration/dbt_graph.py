@@ -1,0 +1,84 @@
+"""dbt's models and tests with their dependencies, and which of them are out of date."""
+
+import tempfile
+from collections.abc import Iterable, Mapping
+from functools import cache
+from graphlib import TopologicalSorter
+from pathlib import Path
+
+import msgspec
+from platformdirs import user_cache_path
+
+from generation.errors import RunError
+from orchestration.dbt_runner import invoke_dbt
+from orchestration.fingerprints import code_fingerprint, fingerprint
+
+
+class Node(msgspec.Struct, frozen=True):
+    is_test: bool
+    parents: tuple[str, ...]  # a raw table is named raw.TABLE
+    description: str
+    group: str
+    columns: dict[str, str]
+    sql: str
+
+
+@cache
+def dbt_graph() -> dict[str, Node]:
+    """Parents before children. Parsing takes seconds, so the result is kept for each version of the code."""
+    code = fingerprint(code_fingerprint("dbt_project"), code_fingerprint("orchestration"))
+    saved = user_cache_path("asch", ensure_exists=True) / f"dbt-graph-{code}.json"
+    if not saved.exists():
+        with tempfile.TemporaryDirectory(dir=saved.parent) as scratch:
+            unfinished = Path(scratch) / saved.name
+            unfinished.write_bytes(msgspec.json.encode(_parse(Path(scratch))))
+            unfinished.replace(saved)
+    return msgspec.json.decode(saved.read_bytes(), type=dict[str, Node])
+
+
+def _parse(scratch: Path) -> dict[str, Node]:
+    manifest = invoke_dbt(["parse"], scratch / "build.duckdb")
+    names = {key: f"raw.{source.name}" for key, source in manifest.sources.items()}
+    names |= {key: node.name for key, node in manifest.nodes.items()}
+    nodes = {
+        node.name: Node(
+            is_test=node.resource_type == "test",
+            parents=tuple(sorted({names[parent] for parent in node.depends_on.nodes})),
+            description=node.description,
+            group=Path(node.original_file_path).parent.name,
+            columns={name: column.description for name, column in node.columns.items()},
+            sql=node.raw_code,
+        )
+        for node in manifest.nodes.values()
+    }
+    order = TopologicalSorter({name: nodes[name].parents for name in sorted(nodes)}).static_order()
+    return {name: nodes[name] for name in order if name in nodes}
+
+
+def with_ancestors(names: Iterable[str]) -> set[str]:
+    found = set(names)
+    for name, node in reversed(dbt_graph().items()):
+        if name in found:
+            found.update(node.parents)
+    return found
+
+
+def stale_nodes(stamps: Mapping[str, str], names: Iterable[str]) -> dict[str, str]:
+    """Those of these nodes and their ancestors that must be built, each with the stamp that it should get."""
+    needed, graph = with_ancestors(names), dbt_graph()
+    wanted = {name: stamps.get(name, "") for name in needed - set(graph)}
+    if missing := sorted(name for name, stamp in wanted.items() if not stamp):
+        raise RunError(f"{missing[0]} has not been made yet. Materialise the upstream assets first.")
+    for name, node in graph.items():
+        if name in needed:
+            wanted[name] = fingerprint(
+                code_fingerprint("dbt_project"), name, [wanted[p] for p in node.parents]
+            )
+    return {name: stamp for name, stamp in wanted.items() if stamps.get(name) != stamp}
+
+
+def require_fresh(stamps: Mapping[str, str], names: Iterable[str]) -> None:
+    if stale := stale_nodes(stamps, names):
+        raise RunError(
+            f"{next(iter(stale))} is out of date or has failed. Materialise the upstream assets first."
+        )

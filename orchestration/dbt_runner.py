@@ -1,0 +1,39 @@
+"""Run dbt inside this process, which spares starting it for each pass and leaves nothing behind after a kill."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from dbt_project.sources import PROJECT_FOLDER
+from generation.errors import RunError
+
+
+def invoke_dbt(arguments: list[str], database: Path) -> Any:
+    """dbt's own result. Its files go beside the database, never beside the installed code."""
+    from dbt.adapters.duckdb.connections import DuckDBConnectionManager
+    from dbt.cli.main import dbtRunner
+
+    # Settings meant for the user's other dbt projects must not reach this one.
+    for name in [name for name in os.environ if name.startswith("DBT_")]:
+        del os.environ[name]
+    os.environ["ASCH_DATABASE"] = str(database)
+    output = str(database.with_name("dbt"))
+    places = ["--project-dir", str(PROJECT_FOLDER), "--profiles-dir", str(PROJECT_FOLDER)]
+    places += ["--target-path", output, "--log-path", output]
+    quiet = [
+        "--no-send-anonymous-usage-stats",
+        "--log-level",
+        "none",
+        "--log-level-file",
+        "info",
+        "--no-write-json",
+    ]
+    try:
+        outcome = dbtRunner().invoke([*arguments, *places, *quiet])
+    finally:
+        DuckDBConnectionManager.close_all_connections()
+    if isinstance(outcome.exception, Exception):
+        raise RunError(f"dbt stopped: {outcome.exception}") from outcome.exception
+    if outcome.exception:
+        raise outcome.exception
+    return outcome.result

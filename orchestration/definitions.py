@@ -1,0 +1,42 @@
+"""The Dagster graph of a study. `asch run` and the Dagster UI execute the same assets."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+import dagster as dg
+
+from generation.experiment import study_steps
+from generation.study import Study
+from generation.study_file import read_study
+from orchestration.assets import calls, tables
+from orchestration.assets.common import Session
+from orchestration.assets.metrics import metric_assets
+from orchestration.progress import LoggedProgress
+from orchestration.workspace import open_workspace
+
+
+def study_assets(study: Study) -> list[dg.AssetsDefinition]:
+    steps = study_steps(study)
+    return [
+        calls.inputs,
+        *([calls.call_assets(study, steps)] if steps else []),
+        tables.raw_assets([calls.INPUTS, *map(calls.step_key, steps)]),
+        *metric_assets(),
+        tables.stan_fits,
+        tables.warehouse_asset(),
+    ]
+
+
+@dg.definitions
+def study_definitions() -> dg.Definitions:
+    """For the Dagster UI, which `asch ui` starts with the study's folder in ASCH_STUDY."""
+    folder = Path(os.environ["ASCH_STUDY"])
+
+    @dg.resource
+    def session(context: dg.InitResourceContext) -> Iterator[Session]:
+        assert context.log
+        with open_workspace(folder, on_wait=context.log.info) as workspace:
+            yield Session(workspace, LoggedProgress(context.log.info))
+
+    return dg.Definitions(assets=study_assets(read_study(folder)), resources={"session": session})

@@ -1,0 +1,82 @@
+"""Replace the warehouse in one rename, so that readers only ever see a whole one."""
+
+import os
+import shutil
+from pathlib import Path
+
+import duckdb
+
+from app.warehouse import FILE_NAME, literal
+from dbt_project.catalog import published_tables
+from dbt_project.sources import PROJECT_FOLDER
+from generation.errors import RunError
+from orchestration.dbt_graph import dbt_graph, require_fresh
+from orchestration.fingerprints import fingerprint
+from orchestration.fits import stale_fits
+from orchestration.workspace import Workspace
+
+RUN_TABLES = ("runs", "run_steps")
+
+
+def publish(workspace: Workspace) -> Path:
+    warehouse, unfinished = workspace.folder / FILE_NAME, workspace.private / "publishing.duckdb"
+    with workspace.build_database() as database:
+        stamps = database.stamps()
+        if stamps.get("settings") != workspace.settings_fingerprint() or stale_fits(workspace, database):
+            raise RunError("The tables are older than study.toml. Materialise the upstream assets first.")
+        require_fresh(stamps, dbt_graph())
+    content = [stamps[name] for name in dbt_graph()]
+    marts_are_current = warehouse.exists() and stamps.get("warehouse") == _stamp(warehouse, content)
+
+    _remove(unfinished)
+    try:
+        if marts_are_current:
+            shutil.copyfile(warehouse, unfinished)
+        else:
+            _copy_marts(workspace, unfinished)
+        workspace.store.note_run_time()
+        with duckdb.connect(unfinished) as connection:
+            for table in RUN_TABLES:
+                connection.register("recorded", workspace.store.table(f"published_{table}"))
+                connection.execute(f"create or replace table {table} as from recorded")
+            _describe(connection)
+            connection.execute((PROJECT_FOLDER / "warehouse_macros.sql").read_text(encoding="utf-8"))
+            connection.execute("checkpoint")  # unlike closing, this reports a full disk
+        with unfinished.open("rb") as file:
+            os.fsync(file.fileno())
+        unfinished.chmod(unfinished.stat().st_mode & 0o444)
+        unfinished.replace(warehouse)
+    finally:
+        _remove(unfinished)
+    with workspace.build_database() as database:
+        database.stamp({"warehouse": _stamp(warehouse, content)})
+    return warehouse
+
+
+def _stamp(warehouse: Path, content: list[str]) -> str:
+    return fingerprint(content, warehouse.stat().st_mtime_ns, warehouse.stat().st_size)
+
+
+def _remove(database: Path) -> None:
+    database.unlink(missing_ok=True)
+    Path(f"{database}.wal").unlink(missing_ok=True)
+
+
+def _copy_marts(workspace: Workspace, target: Path) -> None:
+    with workspace.build_database() as database:
+        database.connection.execute(f"attach {literal(target)} as published")
+        for table in published_tables():
+            if table not in RUN_TABLES:
+                database.connection.execute(f"create table published.{table} as from main.{table}")
+        database.connection.execute("checkpoint published")
+
+
+def _describe(connection: duckdb.DuckDBPyConnection) -> None:
+    comments = []
+    for name, table in published_tables().items():
+        comments.append(f"comment on table {name} is {literal(table.description)}")
+        comments += [
+            f'comment on column {name}."{column}" is {literal(text)}'
+            for column, text in table.columns.items()
+        ]
+    connection.execute(";".join(["begin", *comments, "commit"]))

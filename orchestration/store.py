@@ -1,0 +1,156 @@
+"""The store: every model call of a study, kept for good and found by its content."""
+
+import json
+import threading
+from collections.abc import Collection, Mapping
+from datetime import UTC, datetime
+from pathlib import Path
+
+import duckdb
+import msgspec
+import pyarrow as pa
+
+from generation.calls import Failure, Outcome, Reply
+from generation.errors import RunError
+from generation.runner import Usage
+from generation.tasks import Step
+
+FORMAT_VERSION = 1
+SECONDS_BETWEEN_WRITES = 1.0
+SCHEMA = Path(__file__).with_name("store.sql")
+
+_decode_reply = msgspec.json.Decoder(Reply).decode
+_decode_failure = msgspec.json.Decoder(Failure).decode
+
+
+class Store:
+    """Replies are written in batches by a timer, so a kill loses at most the last second's."""
+
+    def __init__(self, path: Path) -> None:
+        self._connection = _open(path)
+        self._database_lock = threading.Lock()
+        self._unwritten: list[tuple[object, ...]] = []
+        self._write_error: Exception | None = None
+        self._run_id: str | None = None
+        self._closing = threading.Event()
+        self._writer = threading.Thread(target=self._write_until_closed, daemon=True)
+        self._writer.start()
+
+    def lookup(self, keys: Collection[str]) -> dict[str, Outcome]:
+        self._write()
+        wanted = pa.table({"key": pa.array(keys, pa.string())})
+        with self._database_lock:
+            self._connection.register("wanted", wanted)
+            found = self._connection.execute(
+                "select key, completed, outcome from calls semi join wanted using (key) order by completed, calls.rowid"
+            ).fetchall()
+        # In that order a later row replaces an earlier one, and a reply replaces any failure.
+        return {
+            key: (_decode_reply if completed else _decode_failure)(outcome)
+            for key, completed, outcome in found
+        }
+
+    def save(self, key: str, step: Step, outcome: Outcome, cost: float) -> None:
+        if self._write_error:
+            raise self._write_error
+        reply = outcome if isinstance(outcome, Reply) else None
+        tokens = (reply.prompt_tokens, reply.cached_tokens, reply.completion_tokens) if reply else (0, 0, 0)
+        row = (
+            key,
+            self._run_id,
+            *step,
+            reply is not None,
+            msgspec.json.encode(outcome).decode(),
+            *tokens,
+            cost,
+        )
+        self._unwritten.append(row)
+
+    def call_count(self) -> int:
+        """The store only grows, so this names its state."""
+        return self.query("select count(*) from calls")[0][0]
+
+    def spent(self) -> float:
+        return self.query("select coalesce(sum(cost), 0) from calls")[0][0]
+
+    def pinned_revision(self, model: str, requested: str | None) -> str | None:
+        pins = self.query(
+            "from revisions select revision where model = ? and requested = ?", model, requested or ""
+        )
+        return pins[0][0] if pins else None
+
+    def pin_revision(self, model: str, requested: str | None, revision: str) -> None:
+        self.query("insert into revisions values (?, ?, ?)", model, requested or "", revision)
+
+    def begin_run(self, run_id: str, started_at: datetime, details: tuple[Mapping[str, object], ...]) -> None:
+        """`details` are the settings, the versions and the models' revisions."""
+        self._run_id = run_id
+        row = (run_id, started_at.replace(tzinfo=None), *map(json.dumps, details))
+        self.query("insert or ignore into runs values (?, ?, null, ?, ?, ?)", *row)
+
+    def record_usage(self, step: Step, usage: Usage) -> None:
+        self.query(
+            "insert into steps values (?, ?, ?, ?, ?)", self._run_id, *step, usage.cache_hits, usage.seconds
+        )
+
+    def note_run_time(self) -> None:
+        now = datetime.now(UTC).replace(tzinfo=None)
+        self.query("update runs set finished_at = ? where run_id = ?", now, self._run_id)
+
+    def table(self, view: str) -> pa.Table:
+        self._write()
+        with self._database_lock:
+            return self._connection.table(view).to_arrow_table()
+
+    def query(self, sql: str, *parameters: object) -> list[tuple]:
+        self._write()
+        with self._database_lock:
+            return self._connection.execute(sql, parameters).fetchall()
+
+    def close(self) -> None:
+        self._closing.set()
+        self._writer.join()
+        try:
+            self.note_run_time()
+        finally:
+            self._connection.close()
+
+    def _write(self) -> None:
+        with self._database_lock:
+            if self._write_error:
+                raise self._write_error
+            if rows := self._unwritten[:]:
+                columns = [pa.array(column) for column in zip(*rows, strict=True)]
+                self._connection.from_arrow(
+                    pa.table(columns, names=map(str, range(len(columns))))
+                ).insert_into("calls")
+                del self._unwritten[: len(rows)]
+
+    def _write_until_closed(self) -> None:
+        try:
+            while not self._closing.wait(SECONDS_BETWEEN_WRITES):
+                self._write()
+        except Exception as error:
+            self._write_error = error
+
+
+def _open(path: Path) -> duckdb.DuckDBPyConnection:
+    if not path.exists():
+        # Made aside and renamed, so that a kill never leaves a store without its tables.
+        unfinished = path.with_name(f"new-{path.name}")
+        for leftover in path.parent.glob(f"{unfinished.name}*"):
+            leftover.unlink()
+        with duckdb.connect(unfinished) as connection:
+            connection.execute(SCHEMA.read_text())
+            connection.execute("insert into format values (?)", [FORMAT_VERSION])
+        unfinished.replace(path)
+    with duckdb.connect(path, read_only=True) as connection:
+        [(version,)] = connection.execute("select version from format").fetchall()
+    if version > FORMAT_VERSION:
+        raise RunError(
+            f"{path} has store format {version}, written by a newer Asch; this one reads up to {FORMAT_VERSION}. "
+            "Nothing was changed. Upgrade Asch."
+        )
+    connection = duckdb.connect(path, config={"memory_limit": "512MB"})
+    connection.execute(SCHEMA.with_name("store_views.sql").read_text())
+    return connection

@@ -1,0 +1,96 @@
+"""A study opened for work: locked, with its store and its models' revisions."""
+
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, closing, contextmanager
+from datetime import UTC, datetime
+from functools import cached_property
+from importlib.metadata import version
+from pathlib import Path
+
+from generation.engines import resolve_revision
+from generation.errors import InputError
+from generation.experiment import Experiment
+from generation.models import ModelSettings
+from generation.runner import Runner
+from orchestration.build_database import BuildDatabase, open_build_database
+from orchestration.fingerprints import code_fingerprint, fingerprint
+from orchestration.locking import study_lock
+from orchestration.store import Store
+
+RECORDED_PACKAGES = ("asch", "dagster", "dbt-core", "duckdb", "torch", "transformers")
+
+
+def private_folder(study: Path) -> Path:
+    folder = study / ".asch"
+    folder.mkdir(exist_ok=True)
+    return folder
+
+
+@contextmanager
+def about_model(name: str) -> Iterator[None]:
+    """Say which table of the study file an error is about."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"study.toml, [models.{name}]: {error}") from error
+
+
+class Workspace:
+    def __init__(self, experiment: Experiment, store: Store) -> None:
+        self.experiment, self.store = experiment, store
+        self.study, self.folder = experiment.study, experiment.folder
+        self.private = private_folder(self.folder)
+        self.build_path = self.private / "build.duckdb"
+        self._opened_at = datetime.now(UTC)
+        # Taken before the files are read: a label saved in between then shows as a change next time.
+        self._inputs_fingerprint = experiment.fingerprint()
+
+    @cached_property
+    def models(self) -> dict[str, ModelSettings]:
+        pinned = {}
+        for name, model in self.study.used_models().items():
+            with about_model(name):
+                pinned[name] = self._pinned(model)
+        return pinned
+
+    @cached_property
+    def runner(self) -> Runner:
+        return Runner(self.models, self.store)
+
+    def build_database(self) -> AbstractContextManager[BuildDatabase]:
+        return open_build_database(self.build_path)
+
+    def settings_fingerprint(self) -> str:
+        return fingerprint(self.study.model_dump())
+
+    def state(self) -> str:
+        """Changes with anything that the raw tables follow from."""
+        code = [code_fingerprint(package) for package in ("generation", "orchestration", "dbt_project")]
+        return fingerprint(self._inputs_fingerprint, self._revisions(), self.store.call_count(), code)
+
+    def begin_run(self, run_id: str) -> None:
+        versions = {package: version(package) for package in RECORDED_PACKAGES}
+        self.store.begin_run(run_id, self._opened_at, (self.study.model_dump(), versions, self._revisions()))
+
+    def _revisions(self) -> dict[str, str | None]:
+        return {name: model.revision for name, model in self.models.items()}
+
+    def _pinned(self, model: ModelSettings) -> ModelSettings:
+        """A hub model stays at the revision first used, or an edit to its page would repeat every call."""
+        if model.engine == "openai":
+            return model
+        if (path := self.folder / Path(model.model).expanduser()).is_dir():
+            model = model.model_copy(update={"model": str(path.resolve())})
+            return model.model_copy(update={"revision": resolve_revision(model)})
+        revision = self.store.pinned_revision(model.model, model.revision)
+        if revision is None and (revision := resolve_revision(model)):
+            self.store.pin_revision(model.model, model.revision, revision)
+        return model.model_copy(update={"revision": revision})
+
+
+@contextmanager
+def open_workspace(folder: Path, on_wait: Callable[[str], None] | None) -> Iterator[Workspace]:
+    experiment = Experiment(folder.resolve())
+    private = private_folder(experiment.folder)
+    with study_lock(private, on_wait), closing(Store(private / "store.duckdb")) as store:
+        yield Workspace(experiment, store)
