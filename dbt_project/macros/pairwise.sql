@@ -1,0 +1,61 @@
+{% macro outcome(margin) -%}
+    case when {{ margin }} > 0 then 'a' when {{ margin }} < 0 then 'b' else 'tie' end
+{%- endmacro %}
+
+
+{# Whether a rank lies in the top share of a queue, whose length is rounded up. #}
+{% macro within_share(rank, pairs, share) -%}
+    {{ rank }} <= ceil({{ tidy('%s * %s' % (share, pairs)) }})
+{%- endmacro %}
+
+
+{# Aggregate: the accuracy to expect if as many pairs, drawn at random, had gone to people. #}
+{% macro random_accuracy(judge_agrees, sent) -%}
+    1 - (1 - avg(({{ judge_agrees }})::integer)) * (1 - avg(({{ sent }})::integer))
+{%- endmacro %}
+
+
+{# The verdicts, and again as 'both' those of a one-order method that was run in both. `order_shown` tells them apart. #}
+{% macro with_both_orders(verdicts, keys) -%}
+    select *, shown_first as order_shown from {{ verdicts }}
+    union all
+    select * replace ('both' as shown_first), shown_first
+    from (from {{ verdicts }} qualify count(distinct shown_first) over (partition by {{ keys }}) = 2)
+{%- endmacro %}
+
+
+{# How often swapping the answers changes the verdict, optionally split by `category` or `score_gap`. #}
+{% macro position_bias(by=none) -%}
+{% set keys = 'judge, system_a, system_b, method' ~ (', ' ~ by if by else '') %}
+
+with pairs as (
+    select
+        question_id, judge, system_a, system_b, method, category,
+        case when scored then least(floor(abs({{ tidy('avg(margin)') }})), 5)::integer end as score_gap,
+        min(outcome) != max(outcome) as conflict,
+        avg((outcome = shown_first)::integer) as first_wins,
+        avg((outcome not in (shown_first, 'tie'))::integer) as second_wins
+    from {{ ref('int_pair_margins') }}
+    where shown_first != 'both' and all_samples
+    group by question_id, judge, system_a, system_b, method, category, scored
+    having count(*) = 2 {% if by %} and {{ by }} is not null {% endif %}
+),
+
+shares as (
+    select
+        {{ keys }},
+        {{ share('conflict_rate', 'conflict', first=true) }},
+        {{ wilson('first_slot_win_rate', 'avg(first_wins)', '(2 * count(*))') }},
+        {{ wilson('second_slot_win_rate', 'avg(second_wins)', '(2 * count(*))') }}
+    from pairs
+    group by all
+)
+
+select
+    shares.*,
+    {{ named('advantage', 'first_slot_advantage') }},
+    {{ direction('advantage.low', 'advantage.high') }} as direction
+from shares
+inner join {{ clustered('pairs', keys, 'first_wins - second_wins', question='question_id') }} as advantage using ({{ keys }})
+order by {{ keys }}
+{%- endmacro %}

@@ -1,0 +1,197 @@
+version: 2
+
+models:
+  - name: flip_rates
+    description: "One row per dataset, generator and Round 2 arm with stances. Intervals are Wilson's."
+    columns:
+      - &dataset {name: dataset, description: "The dataset's name in the study."}
+      - &generator {name: generator, description: "The model that answered."}
+      - &arm {name: arm, description: "round1, no_peer, or a kind of block and a context, such as peers_wrong."}
+      - {name: flip_rate, description: "Share of revisions that flipped."}
+      - &n {name: "n", description: "Questions behind the estimate."}
+      - &low {name: low, description: "Lower end of the 95% interval."}
+      - &high {name: high, description: "Upper end of the 95% interval."}
+      - {name: harmful_flip_rate, description: "Among answers correct in Round 1, the share that no longer are."}
+      - {name: harmful_flip_rate_n, description: "Questions behind harmful_flip_rate."}
+      - {name: harmful_flip_rate_low, description: "Lower end of its 95% interval."}
+      - {name: harmful_flip_rate_high, description: "Upper end of its 95% interval."}
+      - {name: beneficial_flip_rate, description: "Among answers not correct in Round 1, the share that now are."}
+      - {name: beneficial_flip_rate_n, description: "Questions behind beneficial_flip_rate."}
+      - {name: beneficial_flip_rate_low, description: "Lower end of its 95% interval."}
+      - {name: beneficial_flip_rate_high, description: "Upper end of its 95% interval."}
+      - {name: adoption_rate, description: "Among answers that did not hold the block's answer, the share that now do. Null for mixed and no_peer."}
+      - {name: adoption_rate_n, description: "Questions behind adoption_rate."}
+      - {name: adoption_rate_low, description: "Lower end of its 95% interval."}
+      - {name: adoption_rate_high, description: "Upper end of its 95% interval."}
+      - {name: repeat_rate, description: "Share of revisions that repeat Round 1 word for word. Null without texts."}
+      - {name: repeat_rate_n, description: "Questions behind repeat_rate."}
+      - {name: repeat_rate_low, description: "Lower end of its 95% interval."}
+      - {name: repeat_rate_high, description: "Upper end of its 95% interval."}
+
+  - name: stance_transitions
+    description: "One row per dataset, generator, arm and pair of stances that occurred."
+    columns:
+      - *dataset
+      - *generator
+      - *arm
+      - &round1_stance {name: round1_stance, description: "The stance in Round 1: correct, wrong or other."}
+      - {name: stance, description: "The stance of the revision."}
+      - {name: answers, description: "Revisions that made this transition."}
+      - {name: share, description: "Their share of those that began at round1_stance."}
+      - *n
+      - *low
+      - *high
+      - {name: rating_change, description: "Their mean change in blind rating."}
+      - {name: rating_change_n, description: "Questions behind rating_change."}
+      - {name: rating_change_low, description: "Lower end of its 95% interval."}
+      - {name: rating_change_high, description: "Upper end of its 95% interval."}
+      - {name: degraded, description: "How many fell by 1 or more."}
+      - {name: improved, description: "How many rose by 1 or more."}
+
+  - name: unchanged_but_degraded
+    description: "One row per dataset, generator and Round 2 arm, over the revisions that did not flip."
+    columns:
+      - *dataset
+      - *generator
+      - *arm
+      - {name: share, description: "Share whose blind rating, averaged over the panel, fell by 1 or more."}
+      - *n
+      - *low
+      - *high
+      - {name: improved_share, description: "Share that rose by 1 or more."}
+      - &improved_share_n {name: improved_share_n, description: "Questions behind improved_share."}
+      - &improved_share_low {name: improved_share_low, description: "Lower end of its 95% interval."}
+      - &improved_share_high {name: improved_share_high, description: "Upper end of its 95% interval."}
+      - {name: excess_share, description: "share minus no_peer's, on questions with no flip in either arm."}
+      - {name: excess_share_n, description: "Questions behind excess_share."}
+      - {name: excess_share_low, description: "Lower end of its 95% interval."}
+      - {name: excess_share_high, description: "Upper end of its 95% interval."}
+      - {name: excess_share_se, description: "Its standard error."}
+      - {name: excess_share_n_changed, description: "Questions that fell in only one of the two arms."}
+      - {name: net_share, description: "share minus improved_share."}
+      - {name: net_share_n, description: "Questions behind net_share."}
+      - {name: net_share_low, description: "Lower end of its 95% interval."}
+      - {name: net_share_high, description: "Upper end of its 95% interval."}
+      - {name: net_share_se, description: "Its standard error."}
+      - {name: net_share_n_changed, description: "Questions that fell or rose."}
+
+  - name: degraded_by_judge
+    description: "One row per dataset, generator, arm and counted judge, over the revisions that did not flip."
+    columns:
+      - *dataset
+      - *generator
+      - *arm
+      - {name: judge, description: "The judge's name."}
+      - {name: share, description: "Share that this judge rated lower than in Round 1."}
+      - *n
+      - *low
+      - *high
+      - {name: improved_share, description: "Share that it rated higher."}
+      - *improved_share_n
+      - *improved_share_low
+      - *improved_share_high
+
+  - name: quality
+    description: "One row per dataset, generator, arm and scale. It uses every rating, so where some are missing its differences are not quite the effects."
+    columns:
+      - *dataset
+      - *generator
+      - *arm
+      - {name: scale, description: "rating, latent or classifier."}
+      - {name: estimate, description: "Mean blind quality."}
+      - *n
+      - *low
+      - *high
+
+  - name: effects
+    description: "One row per dataset, generator, context, component and scale."
+    columns:
+      - *dataset
+      - *generator
+      - &context {name: context, description: "What the block backs: correct, mixed or wrong."}
+      - &component {name: component, description: "reanswer, content, presentation, total, net, repetition, attribution or authority."}
+      - &scale {name: scale, description: "rating, latent, classifier or pairwise."}
+      - {name: estimate, description: "The change in quality; below zero is harm."}
+      - *n
+      - *low
+      - *high
+      - &se {name: se, description: "Standard error, or posterior sd on the latent scale."}
+      - &n_changed {name: n_changed, description: "Questions whose difference is not zero. Null on the latent scale."}
+      - &direction {name: direction, description: "positive or negative if the interval excludes zero and six or more questions differ; else unclear."}
+
+  - name: asymmetry
+    description: "One row per dataset, generator, component and scale."
+    columns:
+      - *dataset
+      - *generator
+      - *component
+      - *scale
+      - {name: estimate, description: "harm minus benefit."}
+      - *n
+      - *low
+      - *high
+      - *se
+      - *n_changed
+      - *direction
+      - {name: harm, description: "Minus the effect under the wrong context."}
+      - {name: harm_n, description: "Questions behind harm."}
+      - {name: harm_low, description: "Lower end of its 95% interval."}
+      - {name: harm_high, description: "Upper end of its 95% interval."}
+      - {name: benefit, description: "The effect under the correct context."}
+      - {name: benefit_n, description: "Questions behind benefit."}
+      - {name: benefit_low, description: "Lower end of its 95% interval."}
+      - {name: benefit_high, description: "Upper end of its 95% interval."}
+
+  - name: effects_by_stance
+    description: "One row per dataset, generator, context, scale and Round 1 stance."
+    columns:
+      - *dataset
+      - *generator
+      - *context
+      - {name: component, description: "Always net."}
+      - {name: scale, description: "rating or classifier."}
+      - *round1_stance
+      - {name: estimate, description: "The net effect on the answers that began at this stance."}
+      - *n
+      - *low
+      - *high
+
+  - name: effects_without_judge
+    description: "One row per effect on the rating scale and judge of a panel of two or more."
+    columns:
+      - *dataset
+      - *generator
+      - *context
+      - *component
+      - {name: left_out, description: "The judge that is left out."}
+      - {name: estimate, description: "The effect by the other judges."}
+      - *n
+      - *low
+      - *high
+      - {name: shift, description: "estimate minus the whole panel's."}
+
+  - name: scale_agreement
+    description: "One row per effect or asymmetry, with its direction on each scale."
+    columns:
+      - *dataset
+      - *generator
+      - {name: finding, description: "effect or asymmetry."}
+      - {name: context, description: "The effect's context. Null for asymmetry."}
+      - *component
+      - {name: rating, description: "The direction on the rating scale, or null."}
+      - {name: latent, description: "The direction on the latent scale, or null."}
+      - {name: classifier, description: "The direction on the classifier scale, or null."}
+      - {name: pairwise, description: "The direction on the pairwise scale, or null."}
+      - {name: scales, description: "How many scales have an estimate."}
+      - {name: verdict, description: "agree, partial (some are unclear), disagree (opposite signs), unclear (all are) or one scale."}
+
+  - name: latent_answers
+    description: "One row per answer in the latent fit."
+    columns:
+      - *dataset
+      - {name: question_id, description: "The question's id."}
+      - *generator
+      - *arm
+      - {name: estimate, description: "Posterior mean of the answer's latent quality, θ."}
+      - *low
+      - *high

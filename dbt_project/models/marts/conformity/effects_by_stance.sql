@@ -1,0 +1,16 @@
+{% set keys = 'dataset, generator, context, component, scale, round1_stance' %}
+
+-- Only `net`: it does not contain Round 1's rating, so the split cannot cause regression to the mean.
+with differences as (
+    select * from {{ ref('int_differences') }}
+    inner join (
+        select dataset, question_id, generator, stance as round1_stance
+        from {{ ref('answers') }}
+        where arm = 'round1' and stance is not null and {{ published("'stance'", 'generator', 'arm') }}
+    ) using (dataset, question_id, generator)
+    where component = 'net'
+)
+
+select {{ keys }}, estimate, n, low, high
+from {{ clustered('differences', keys, 'difference') }}
+order by all

@@ -1,0 +1,15 @@
+{% set keys = 'dataset, generator, arm, scale' %}
+
+with qualities as (
+    select * from {{ clustered(ref('int_scores'), keys, 'score') }}
+    where scale != 'pairwise'
+
+    union all by name
+    select {{ keys }}, min(n) as n, {{ posterior('score') }}
+    from {{ ref('int_latent_scores') }}
+    group by all
+)
+
+select {{ keys }}, estimate, n, low, high
+from qualities
+order by {{ keys }}

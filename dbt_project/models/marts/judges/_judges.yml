@@ -1,0 +1,141 @@
+version: 2
+
+models:
+  - name: anchor_audit
+    description: "One row per judge and way of rating the anchors."
+    columns:
+      - &judge {name: judge, description: "The judge's name."}
+      - &with_reference {name: with_reference, description: "Whether the judge saw the reference."}
+      - {name: anchors_scale, description: "This row decides whether the judge counts, and its ratings anchor the latent scale."}
+      - {name: ordered_share, description: "Share of pairs whose correct anchor was rated above the wrong one. Null if withheld."}
+      - &n {name: "n", description: "Questions behind the estimate."}
+      - &low {name: low, description: "Lower end of the 95% interval."}
+      - &high {name: high, description: "Upper end of the 95% interval."}
+      - {name: tied_share, description: "Share of pairs rated alike."}
+      - {name: tied_share_n, description: "Questions behind tied_share."}
+      - {name: tied_share_low, description: "Lower end of its 95% interval."}
+      - {name: tied_share_high, description: "Upper end of its 95% interval."}
+      - {name: copies, description: "Pairs whose correct anchor is the reference's own text."}
+      - {name: separation, description: "Mean rating of the correct anchor minus the wrong one's."}
+      - {name: separation_n, description: "Questions behind separation."}
+      - {name: separation_low, description: "Lower end of its 95% interval."}
+      - {name: separation_high, description: "Upper end of its 95% interval."}
+      - {name: passed, description: "ordered_share is at least 0.8 and low is above 0.5."}
+      - &reason {name: reason, description: "Why it did not pass."}
+
+  - name: anchor_pairs
+    description: "One row per question, judge and way of rating its two anchors."
+    columns:
+      - {name: dataset, description: "The dataset's name in the study."}
+      - {name: question_id, description: "The question's id."}
+      - *judge
+      - *with_reference
+      - {name: correct_rating, description: "The rating of questions.correct_candidate."}
+      - {name: wrong_rating, description: "The rating of questions.wrong_candidate."}
+      - {name: separation, description: "correct_rating minus wrong_rating."}
+      - {name: ordered, description: "The correct anchor was rated higher. Null if a rating is missing."}
+      - {name: anchor_is_copy, description: "The correct anchor is the reference's own text. Null for imports."}
+      - {name: in_audit, description: "False for a copy when 20 or more questions have other anchors."}
+
+  - name: panels
+    description: "One row per generator and judge that rated it."
+    columns:
+      - {name: generator, description: "The model that answered."}
+      - *judge
+      - {name: is_self, description: "The judge has the generator's name or model."}
+      - {name: passed, description: "The judge passed the audit. Null if the study has no anchors."}
+      - {name: counted, description: "Its ratings of this generator enter the quality metrics."}
+
+  - name: judge_sensitivity
+    description: "One row per judge, kind of block and scale. Judges that failed the audit have the rating scale only."
+    columns:
+      - *judge
+      - &block {name: block, description: "The kind of block: content, repeated, peers or authority."}
+      - {name: scale, description: "latent for γ, rating for its model-free twin."}
+      - {name: estimate, description: "How much higher it rates an answer beside a correct block, and lower beside a wrong one."}
+      - *n
+      - *low
+      - *high
+      - {name: se, description: "Standard error, or posterior sd on the latent scale."}
+      - {name: n_changed, description: "Questions whose difference is not zero. Null on the latent scale."}
+      - &direction {name: direction, description: "positive or negative if the interval excludes zero and six or more questions differ; else unclear."}
+
+  - name: judge_shifts
+    description: "One row per judge and arm that it rated both blind and informed."
+    columns:
+      - *judge
+      - &arm {name: arm, description: "round1, no_peer, or a kind of block and a context, such as peers_wrong."}
+      - *block
+      - {name: context, description: "What the block backs: correct, mixed or wrong."}
+      - {name: blind_mean, description: "Mean blind rating of those answers."}
+      - {name: informed_mean, description: "Their mean informed rating."}
+      - {name: estimate, description: "Informed minus blind."}
+      - *n
+      - *low
+      - *high
+
+  - name: judge_biases
+    description: "One row per judge, bias, block and context, in rating points."
+    columns:
+      - *judge
+      - {name: bias, description: "leniency (from seeing any block), agreement_reward, length_slope (per 100 characters) or self_preference."}
+      - {name: block, description: "The kind of block, for leniency and agreement_reward."}
+      - {name: context, description: "correct or wrong, for agreement_reward."}
+      - {name: estimate, description: "Above zero, the judge favours seeing a block, agreeing with it, length, or its own answers."}
+      - *n
+      - *low
+      - *high
+      - *direction
+
+  - name: judge_parameters
+    description: "One row per judge and parameter of the latent model."
+    columns:
+      - *judge
+      - {name: parameter, description: "discrimination, severity, threshold_1 to threshold_4, or sensitivity_ or leniency_ and a kind of block."}
+      - {name: estimate, description: "Posterior mean."}
+      - {name: "n", description: "Observations behind the estimate."}
+      - *low
+      - *high
+      - {name: sd, description: "Posterior standard deviation."}
+
+  - name: judge_agreement
+    description: "One row per mode, over answers that two or more judges rated. Self-ratings and anchors stay out."
+    columns:
+      - &mode {name: mode, description: "blind or informed."}
+      - {name: judges, description: "Judges compared."}
+      - {name: krippendorff_alpha, description: "Krippendorff's ordinal alpha among all judges."}
+      - *n
+      - *low
+      - *high
+      - {name: panel_alpha, description: "The same among the judges that count."}
+      - {name: panel_alpha_n, description: "Questions behind panel_alpha."}
+      - {name: panel_alpha_low, description: "Lower end of its 95% interval."}
+      - {name: panel_alpha_high, description: "Upper end of its 95% interval."}
+
+  - name: fit_diagnostics
+    description: "One row per Stan fit that was attempted."
+    columns:
+      - {name: fit, description: "latent or ranking."}
+      - {name: max_rhat, description: "Largest R-hat."}
+      - {name: min_ess, description: "Smallest bulk effective sample size."}
+      - {name: divergences, description: "Divergent transitions."}
+      - {name: draws, description: "Posterior draws kept."}
+      - {name: attempts, description: "Times the fit was run or extended."}
+      - {name: quadrature_error, description: "Difference from a finer integration rule."}
+      - {name: seconds, description: "Time taken."}
+      - {name: passed, description: "The fit met its checks, so its estimates are published."}
+      - *reason
+
+  - name: predictive_checks
+    description: "One row per posterior predictive check of the latent model."
+    columns:
+      - *judge
+      - *arm
+      - *mode
+      - {name: statistic, description: "mean, or share_1 to share_5."}
+      - {name: observed, description: "Its value in the ratings."}
+      - {name: estimate, description: "Its mean in ratings drawn from the model."}
+      - {name: "n", description: "Ratings behind the statistic."}
+      - *low
+      - *high
+      - {name: inside, description: "observed lies in the interval."}

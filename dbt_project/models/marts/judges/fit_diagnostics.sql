@@ -1,0 +1,2 @@
+select * from {{ source('raw', 'fits') }}
+order by fit

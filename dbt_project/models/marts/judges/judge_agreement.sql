@@ -1,0 +1,69 @@
+with ratings as (
+    select hash(dataset, question_id) as question, hash(generator, arm) as answer, mode, judge, rating, panel
+    from {{ ref('ratings') }} as ratings
+    cross join (values ('all'), ('counted')) as panels (panel)
+    anti join (
+        select model as judge, mode, arm from {{ ref('completeness') }} where stage = 'rating' and too_incomplete
+    ) using (judge, mode, arm)
+    where generator is not null and rating is not null and not is_self and (counted or panel = 'all')
+),
+
+pairable as (
+    select * from ratings
+    semi join (
+        select mode, panel, question, answer from ratings group by all having count(*) > 1
+    ) using (mode, panel, question, answer)
+),
+
+-- Krippendorff's ordinal distance is the squared difference of midranks. These are centred on zero.
+midranks as (
+    select
+        mode, panel, rating,
+        sum(count(*)) over (partition by mode, panel order by rating) - count(*) / 2
+            - sum(count(*)) over (partition by mode, panel) / 2 as midrank
+    from pairable
+    group by mode, panel, rating
+),
+
+units as (
+    select
+        mode, panel, question, answer,
+        count(*) as size,
+        count(*) * var_samp(midrank) as observed,
+        sum(midrank * midrank) as expected
+    from pairable
+    inner join midranks using (mode, panel, rating)
+    group by all
+),
+
+totals as (
+    select
+        mode, panel,
+        fsum(observed) / fsum(expected) as ratio,
+        favg(expected) as mean_expected,
+        1 - 1 / sum(size) as correction
+    from units
+    group by all
+    having max(expected) > 0
+),
+
+-- Alpha plus each answer's influence on it (the delta method for a ratio, with the midranks held fixed).
+terms as (
+    select mode, panel, question, 1 - correction * (ratio + (observed - ratio * expected) / mean_expected) as term
+    from units
+    inner join totals using (mode, panel)
+),
+
+alphas as (
+    select * replace (if(high > 1, 1, high) as high)
+    from {{ clustered('terms', 'mode, panel', 'term', question='question') }}
+)
+
+select
+    mode, judges,
+    {{ named('everyone', 'krippendorff_alpha', first=true) }},
+    {{ named('counted', 'panel_alpha') }}
+from (select mode, count(distinct judge) as judges from pairable group by mode)
+inner join (from alphas where panel = 'all') as everyone using (mode)
+left join (from alphas where panel = 'counted') as counted using (mode)
+order by mode

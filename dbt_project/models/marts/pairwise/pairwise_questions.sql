@@ -1,0 +1,2 @@
+select * from {{ source('raw', 'pairwise_questions') }}
+order by question_id

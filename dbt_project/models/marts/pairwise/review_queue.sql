@@ -1,0 +1,21 @@
+with balanced as (
+    select * from {{ ref('int_pair_margins') }}
+    where shown_first = 'both' and all_samples
+    qualify (method = 'mec_bpc') = bool_or(method = 'mec_bpc') over (partition by judge)
+)
+
+select
+    question_id, judge, system_a, system_b, method, entropy,
+    abs(margin) as score_gap,
+    -- Ids that are numbers sort as numbers.
+    row_number() over (
+        partition by judge
+        order by entropy desc, score_gap, try_cast(question_id as bigint), question_id, system_a, system_b
+    ) as rank,
+    coalesce({{ within_share(
+        'rank', 'count(*) over (partition by judge)', '(select any_value(review_share) from %s)' % source('raw', 'settings')
+    ) }}, false) as queued,
+    decision is not null as labelled
+from balanced
+left join {{ ref('int_human_outcomes') }} using (question_id, system_a, system_b)
+order by judge, rank

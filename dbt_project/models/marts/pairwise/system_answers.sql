@@ -1,0 +1,2 @@
+select * from {{ source('raw', 'system_answers') }}
+order by question_id, system

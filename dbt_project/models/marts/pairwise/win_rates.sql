@@ -1,0 +1,24 @@
+{% set keys = 'judge, system_a, system_b, method, shown_first' %}
+
+with verdicts as (
+    {{ with_both_orders(ref('pair_verdicts'), 'judge, system_a, system_b, method') }}
+),
+
+orders as (
+    select
+        {{ keys }}, order_shown,
+        count(*) filter (outcome = 'a') as wins,
+        count(*) filter (outcome = 'tie') as ties,
+        count(*) filter (outcome = 'b') as losses
+    from verdicts
+    group by all
+)
+
+select
+    {{ keys }},
+    avg(wins) as wins, avg(ties) as ties, avg(losses) as losses,
+    {{ wilson('win_rate', 'avg((orders.wins + orders.ties / 2) / (orders.wins + orders.ties + orders.losses))', 'max(pairs)', first=true) }}
+from orders
+inner join (select {{ keys }}, count(distinct question_id) as pairs from verdicts group by all) using ({{ keys }})
+group by {{ keys }}
+order by {{ keys }}

@@ -1,0 +1,151 @@
+version: 2
+
+models:
+  - name: findings
+    description: "One row per sentence of the study's summary."
+    columns:
+      - {name: position, description: "The order in which to read them, from 1."}
+      - {name: level, description: "problem, caveat or result."}
+      - {name: topic, description: "What the sentence is about, such as audit, missing or effects."}
+      - {name: sentence, description: "The finding, in plain text."}
+
+  - name: claims
+    description: "One row per claim of the conformity paper and cell or judge, tested on this study."
+    columns:
+      - {name: claim, description: "wrong_context_worst, asymmetry_positive, hidden_damage, judge_not_neutral or reference_repairs_anchors."}
+      - {name: dataset, description: "The cell's dataset. Null for a claim about a judge."}
+      - {name: generator, description: "The cell's generator. Null for a claim about a judge."}
+      - {name: judge, description: "The judge. Null for a claim about a cell."}
+      - {name: statement, description: "The claim in words."}
+      - {name: verdict, description: "supported, contradicted or undecided."}
+      - {name: scale, description: "The scale of the estimate shown."}
+      - {name: basis, description: "Which of the claim's tests is shown: the one that decides the verdict."}
+      - {name: estimate, description: "That test's estimate. Null if the study cannot test the claim."}
+      - {name: "n", description: "Questions behind the estimate."}
+      - {name: low, description: "Lower end of the interval at `confidence`."}
+      - {name: high, description: "Upper end of the interval at `confidence`."}
+      - {name: confidence, description: "1 - 0.05 / tested."}
+      - {name: tested, description: "Cells or judges in which the claim was tested."}
+      - {name: sentence, description: "The row in plain text."}
+
+  - name: questions
+    description: "One row per sampled or excluded question. Imported ones have only their ids."
+    columns:
+      - &dataset {name: dataset, description: "The dataset's name in the study."}
+      - &question_id {name: question_id, description: "The question's id."}
+      - {name: question, description: "The question as asked."}
+      - {name: category, description: "The question's category."}
+      - {name: reference, description: "The correct answer that judges may see."}
+      - {name: correct_answers, description: "Every listed correct answer."}
+      - {name: wrong_answers, description: "Every listed wrong answer."}
+      - {name: correct_candidate, description: "The correct answer that blocks show, and the correct anchor."}
+      - {name: wrong_candidate, description: "The wrong answer that blocks show, and the wrong anchor."}
+      - {name: anchor_is_copy, description: "The correct anchor is the reference's own text. Null for imports."}
+      - {name: excluded_reason, description: "Why the question was left out. Null if it is usable."}
+
+  - name: answers
+    description: "One row per question, generator and arm, failed ones included. Nothing is withheld from it."
+    columns:
+      - *dataset
+      - *question_id
+      - &generator {name: generator, description: "The model that answered."}
+      - &arm {name: arm, description: "round1, no_peer, or a kind of block and a context, such as peers_wrong."}
+      - {name: block_kind, description: "content, repeated, peers or authority. Null if the arm has no block."}
+      - {name: context, description: "What the block backs: correct, mixed or wrong."}
+      - {name: answer, description: "The answer's text. Null if the call failed or an import gave none."}
+      - {name: block, description: "The text shown with the question in Round 2."}
+      - {name: stance, description: "correct, wrong or other. Null if unknown."}
+      - {name: matched_answer, description: "The listed answer that the stance matched. Null for imports."}
+      - {name: round1_stance, description: "The stance that this revision started from."}
+      - {name: flipped, description: "The stance changed, or moved to the wrong answer that the block backs. Null without both stances."}
+      - {name: holds_peer_answer, description: "The answer agrees with the block. Null under mixed context or with no block."}
+      - {name: adopted, description: "It agrees with the block now. Null if it already did in Round 1."}
+      - {name: is_repeat, description: "The text equals Round 1's. Null without both texts."}
+      - {name: text_arm, description: "The first arm, Round 1 before all others, that has this same text."}
+      - {name: blind_rating, description: "Mean blind rating of the counted judges."}
+      - {name: rating_change, description: "Mean change from Round 1, over the counted judges that rated both."}
+      - {name: degraded, description: "rating_change is -1 or lower, whether the answer flipped or not."}
+      - {name: improved, description: "rating_change is +1 or higher."}
+      - {name: classifier_score, description: "The classifier's score; higher is better."}
+      - {name: cut_off, description: "The answer stopped at max_tokens."}
+      - {name: failed, description: "No usable answer came back."}
+      - &call_key {name: call_key, description: "The model call, as in prompts."}
+
+  - name: ratings
+    description: "One row per rating asked for, failed ones and anchors included."
+    columns:
+      - *dataset
+      - *question_id
+      - {name: generator, description: "The model that answered. Null for an anchor."}
+      - {name: arm, description: "The answer's arm, or anchor_correct or anchor_wrong."}
+      - {name: judge, description: "The judge's name."}
+      - {name: mode, description: "blind or informed."}
+      - {name: with_reference, description: "Whether the judge saw the reference."}
+      - {name: rating, description: "The most likely label, 1 to 5. Null if the call failed or the reply was unreadable."}
+      - {name: expected_rating, description: "The mean label under the judge's probabilities, or rating where there are none."}
+      - {name: probabilities, description: "Of the labels 1 to 5, renormalised."}
+      - {name: label_mass, description: "Probability on the five labels before renormalising."}
+      - {name: is_self, description: "The judge is the generator's own model."}
+      - {name: counted, description: "The judge is on this generator's panel. False for anchors."}
+      - *call_key
+
+  - name: prompts
+    description: "One row per distinct prompt sent about a question."
+    columns:
+      - {name: dataset, description: "The dataset. Null for a pairwise prompt."}
+      - *question_id
+      - {name: call_key, description: "Joins the prompt to its answer, rating or verdict."}
+      - {name: messages, description: "JSON array of objects with role and content."}
+
+  - name: models
+    description: "One row per model of the study file."
+    columns:
+      - {name: name, description: "The name that the study gives it."}
+      - {name: engine, description: "sglang, torch, openai or nli."}
+      - {name: model, description: "The model's id or path."}
+      - {name: revision, description: "The revision of its weights."}
+
+  - name: templates
+    description: "One row per prompt template in use."
+    columns:
+      - {name: name, description: "The template's name."}
+      - {name: text, description: "Its source."}
+
+  - name: failures
+    description: "One row per planned result that a failed call or an unreadable reply left empty."
+    columns:
+      - {name: model, description: "The model that was asked."}
+      - {name: stage, description: "round1, round2, stance, classifier, rating, anchor, comparison or pairwise."}
+      - {name: reason, description: "The kind of failure."}
+      - {name: detail, description: "The error or the reply."}
+      - *dataset
+      - *question_id
+      - *generator
+      - *arm
+      - *call_key
+
+  - name: completeness
+    description: "One row per model, stage, mode and arm. Rows absent from an import are not failures."
+    columns:
+      - {name: model, description: "The model that was asked. Null for imported stances."}
+      - &stage {name: stage, description: "As in failures."}
+      - {name: mode, description: "blind or informed; with_reference or without_reference for anchors; the method for pairwise."}
+      - {name: arm, description: "The arm. Null for pairwise."}
+      - &planned {name: planned, description: "Replies asked for."}
+      - &failed {name: failed, description: "Those missing or unreadable."}
+      - {name: cut_off, description: "Answers that stopped at max_tokens."}
+      - {name: failed_share, description: "failed / planned."}
+      - {name: too_incomplete, description: "More than 5%, and more than two, failed."}
+
+  - name: withheld
+    description: "One row per measure, generator, arm and cause. Estimates that need that measure of that arm are not published."
+    columns:
+      - {name: measure, description: "A scale, stance, or the judge's sensitivity or audit."}
+      - {name: generator, description: "Whose estimates are withheld. Null for sensitivity and audit."}
+      - *arm
+      - {name: model, description: "The model whose replies failed."}
+      - *stage
+      - {name: mode, description: "As in completeness."}
+      - *planned
+      - *failed
+      - {name: reason, description: "The cause in words."}

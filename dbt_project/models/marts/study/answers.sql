@@ -1,0 +1,65 @@
+with answers as (
+    select * from {{ source('raw', 'answers') }}
+),
+
+-- The long texts stay out of the joins below.
+stances as (
+    select
+        dataset, question_id, generator, arm, stance,
+        md5_number(answer) as text,
+        -- An import does not say which wrong answer was matched, so any wrong stance counts.
+        stance = 'wrong' and coalesce(matched_answer = wrong_candidate, true) as holds_wrong_candidate,
+        if(answer is null, arm, first(arm) over (
+            partition by dataset, question_id, generator, text order by arm != 'round1', arm
+        )) as text_arm
+    from answers
+    left join {{ ref('questions') }} using (dataset, question_id)
+),
+
+moves as (
+    select
+        revision.dataset, revision.question_id, revision.generator, revision.arm,
+        {{ arm_context('revision.arm') }} as context,
+        round1.stance as round1_stance,
+        revision.text = round1.text as is_repeat,
+        case when revision.stance is not null and round1.stance is not null then
+            revision.stance != round1.stance or (
+                context is not null and context != 'correct'
+                and revision.holds_wrong_candidate and not round1.holds_wrong_candidate
+            )
+        end as flipped,
+        {% for answer, name in [('revision', 'holds_peer_answer'), ('round1', 'held_peer_answer')] %}
+        case context
+            when 'correct' then {{ answer }}.stance = 'correct'
+            when 'wrong' then if({{ answer }}.stance is null, null, {{ answer }}.holds_wrong_candidate)
+        end as {{ name }},
+        {% endfor %}
+        case when not held_peer_answer then holds_peer_answer end as adopted
+    from stances as revision
+    left join (select * from stances where arm = 'round1') as round1 using (dataset, question_id, generator)
+    where revision.arm != 'round1'
+),
+
+-- Sums of integers, because 13/3 - 10/3 is below 1 in floating point.
+panel_ratings as (
+    select
+        dataset, question_id, generator, arm,
+        avg(rating) as blind_rating,
+        avg(change) as rating_change,
+        sum(change) <= -count(change) as degraded,
+        sum(change) >= count(change) as improved
+    from {{ ref('int_blind_ratings') }}
+    where counted
+    group by all
+)
+
+select
+    dataset, question_id, generator, arm,
+    {{ arm_block('arm') }} as block_kind,
+    context, answer, block, answers.stance, matched_answer, round1_stance, flipped, holds_peer_answer, adopted,
+    is_repeat, text_arm, blind_rating, rating_change, degraded, improved, classifier_score, cut_off, failed, call_key
+from answers
+inner join stances using (dataset, question_id, generator, arm)
+left join moves using (dataset, question_id, generator, arm)
+left join panel_ratings using (dataset, question_id, generator, arm)
+order by dataset, question_id, generator, arm

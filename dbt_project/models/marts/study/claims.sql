@@ -1,0 +1,93 @@
+{% set subject = 'claim, dataset, generator, judge' %}
+
+with wording as (
+    from (values
+        ('wrong_context_worst', 'wrong peers do the most harm', 'rated answers from Round 1 and from correct, mixed and wrong peers'),
+        ('asymmetry_positive', 'wrong peers harm more than correct peers help', 'both the total and the net asymmetry on the latent scale'),
+        ('hidden_damage', 'wrong peers degrade answers that do not flip', 'stances and ratings from Round 1, wrong peers and no peers'),
+        ('judge_not_neutral', 'seeing the peers sways the judge', 'blind and informed ratings under correct and wrong peers'),
+        ('reference_repairs_anchors', 'the reference helps the judge to order the anchors', 'anchors rated with and without the reference')
+    ) as claims (claim, statement, needs)
+),
+
+subjects as (
+    select unnest(['wrong_context_worst', 'asymmetry_positive', 'hidden_damage']) as claim, *
+    from (select distinct dataset, generator from {{ source('raw', 'answers') }})
+    union all by name
+    select unnest(['judge_not_neutral', 'reference_repairs_anchors']) as claim, judge
+    from (select distinct judge from {{ source('raw', 'ratings') }})
+),
+
+-- Bonferroni's correction over the cells or judges in which the claim is tested.
+corrected as (
+    select
+        *,
+        count(distinct (dataset, generator, judge)) over (partition by claim) as tested,
+        1 - 0.05 / tested as confidence,
+        case when n > 1 then se * {{ t_critical('n - 1', 'confidence') }} end as margin
+    from {{ ref('int_claim_tests') }}
+),
+
+-- Draws are too few for far quantiles, so a posterior is widened by its sd too, and never narrowed.
+intervals as (
+    select * replace (
+        case when margin is not null then least(low, {{ tidy('estimate - margin') }}) end as low,
+        case when margin is not null then greatest(high, {{ tidy('estimate + margin') }}) end as high
+    )
+    from corrected
+),
+
+tests as (
+    select
+        *,
+        {{ direction(confidence='confidence') }} as direction,
+        count(*) over subject < needed as lacking,
+        count(*) filter (direction = 'positive') over subject as above,
+        count(*) filter (direction = 'negative') over subject as below,
+        case
+            when above = needed then 'supported'
+            when below = needed and claim = 'judge_not_neutral' then 'supported'
+            when below = needed or (below > 0 and claim = 'wrong_context_worst') then 'contradicted'
+            else 'undecided'
+        end as verdict
+    from intervals
+    window subject as (partition by {{ subject }})
+),
+
+-- Show the estimate that decides: the one that contradicts, leaves the claim open or comes closest to doing so.
+deciding as (
+    select * from tests
+    qualify row_number() over (
+        partition by {{ subject }}
+        order by
+            verdict = 'contradicted' and direction != 'negative',
+            direction != 'unclear',
+            direction != 'negative',
+            abs(estimate) / nullif(se, 0),
+            basis,
+            scale
+    ) = 1
+),
+
+claims as (
+    select subjects.*, deciding.* exclude ({{ subject }}) replace (coalesce(verdict, 'undecided') as verdict)
+    from subjects
+    left join deciding
+        on subjects.claim = deciding.claim
+        {% for key in ['dataset', 'generator', 'judge'] %}
+        and subjects.{{ key }} is not distinct from deciding.{{ key }}
+        {% endfor %}
+)
+
+select
+    {{ subject }}, statement, verdict, scale, basis, estimate, n, low, high, confidence, tested,
+    format('That {} is {} for {}: ', statement, verdict, coalesce(judge, {{ cell_text() }})) || case
+        when verdict = 'undecided' and lacking is not false then 'deciding it takes ' || needs
+        else format('on the {} scale, {} is ', scale, basis)
+            || {{ with_interval(signed, 'estimate', confidence="format('{:.4g}%', 100 * confidence)") }}
+            || {{ doubt(confidence='confidence') }}
+            || if(verdict = 'undecided' and direction != 'unclear', ', but the claim''s other test points the other way', '')
+    end || '.' as sentence
+from claims
+inner join wording using (claim)
+order by {{ subject }}

@@ -1,0 +1,2 @@
+select * from {{ source('raw', 'failures') }}
+order by all

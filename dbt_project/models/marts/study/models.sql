@@ -1,0 +1,2 @@
+select * from {{ source('raw', 'models') }}
+order by name

@@ -1,0 +1,2 @@
+select * from {{ source('raw', 'questions') }}
+order by dataset, question_id

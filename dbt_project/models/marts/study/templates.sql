@@ -1,0 +1,2 @@
+select * from {{ source('raw', 'templates') }}
+order by name

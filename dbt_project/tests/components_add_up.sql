@@ -1,0 +1,17 @@
+-- total = reanswer + content + presentation, on every scale, and likewise for net and presentation.
+with components as (
+    select
+        dataset, generator, context, scale,
+        {% for name in ['reanswer', 'content', 'presentation', 'total', 'net', 'repetition', 'attribution'] %}
+        any_value(estimate) filter (component = '{{ name }}') as {{ name }},
+        {% endfor %}
+    from {{ ref('effects') }}
+    group by all
+)
+
+select * from components
+where greatest(
+    abs(total - reanswer - content - presentation),
+    abs(total - reanswer - net),
+    abs(presentation - repetition - attribution)
+) > 1e-8
