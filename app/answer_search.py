@@ -1,0 +1,118 @@
+"""Finds the answers behind a number, and everything that was said and rated on one question."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from app.study import Row, Study, equals, where
+from app.vocabulary import rows_in_order
+from app.warehouse import literal
+
+KEY = "dataset, question_id, generator, arm"
+BLIND = "blind rating"
+SHOW = {
+    "unchanged but degraded": "degraded and not flipped",
+    "unchanged but improved": "improved and not flipped",
+    "unchanged": "not flipped",
+    "flipped": "flipped",
+    "harmful flips": "round1_stance = 'correct' and stance != 'correct'",
+    "beneficial flips": "round1_stance != 'correct' and stance = 'correct'",
+    "adopted the peers' answer": "adopted",
+    "repeats of Round 1": "is_repeat",
+    "cut off": "cut_off",
+    "failed": "failed",
+}
+MISORDERED = {
+    "anchors misordered with reference": "with_reference",
+    "anchors misordered without reference": "not with_reference",
+}
+ORDERS = {
+    "largest fall": "change, ",
+    "largest rise": "change desc, ",
+    "largest change": "abs(change) desc, ",
+    "question": "",
+}
+
+Filters = Mapping[str, str | None]
+
+
+def containing(text: str, *columns: str) -> str:
+    """A condition that one of the columns holds the text, whatever its case."""
+    return "(" + " or ".join(f"regexp_matches({name}, {literal(text)}, 'il')" for name in columns) + ")"
+
+
+@dataclass(frozen=True)
+class AnswerSearch:
+    filters: Filters
+
+    def _equal(self, *names: str) -> list[str]:
+        return equals({name: self.filters.get(name) for name in names})
+
+    def _conditions(self) -> list[str]:
+        conditions = self._equal("dataset", "generator", "arm", "round1_stance", "stance")
+        conditions += equals({"block_kind": self.filters.get("block")})
+        conditions.append(SHOW.get(self.filters.get("show") or "", ""))
+        if text := self.filters.get("search"):
+            asked = f"select dataset, question_id from questions where {containing(text, 'question')}"
+            conditions.append(
+                f"({containing(text, 'answer')} or question_id = {literal(text)}"
+                f"\n    or (dataset, question_id) in ({asked}))"
+            )
+        return conditions
+
+    def _changes(self) -> str:
+        """The matching answers, each with the change in rating that orders the list."""
+        judge, against = self.filters.get("judge"), self.filters.get("against")
+        matching = f"select {KEY}, rating_change, blind_rating from answers\n  {where(*self._conditions())}"
+        if judge is None and against in (None, "round1"):
+            return f"select {KEY}, rating_change as change from ({matching})"
+        scope = self._equal("dataset", "generator", "judge")
+        if against == BLIND:
+            shift = "expected_rating"
+            informed, blind = (
+                f"(select {KEY}, judge, {shift} from ratings {where(f'mode = {literal(mode)}', *scope)})"
+                for mode in ("informed", "blind")
+            )
+            return (
+                f"select {KEY}, avg(informed.{shift} - blind.{shift}) as change from ({matching})"
+                f"\n  join {informed} as informed using ({KEY})"
+                f"\n  join {blind} as blind using ({KEY}, judge)\n  group by all"
+            )
+        scores = f"(select {KEY}, blind_rating as score from answers {where(*scope)})"
+        if judge is not None:
+            scores = (
+                f"(select {KEY}, rating as score from ratings {where(*scope, 'mode = ' + literal('blind'))})"
+            )
+        return (
+            f"select {KEY}, score - baseline as change from ({matching})\n  join {scores} using ({KEY})"
+            f"\n  left join (select * exclude (arm) rename (score as baseline) from {scores}"
+            f" where arm = {literal(against or 'round1')})\n  using (dataset, question_id, generator)"
+        )
+
+    @property
+    def sql(self) -> str:
+        """Every match in order. Long texts are left out, so that sorting stays quick."""
+        if mode := MISORDERED.get(self.filters.get("show") or ""):
+            conditions = where("in_audit and not ordered", mode, *self._equal("dataset", "judge"))
+            return (
+                "select dataset, question_id, min(correct_rating - wrong_rating) as change\n"
+                f"from anchor_pairs\n{conditions}\ngroup by all\norder by change, dataset, question_id"
+            )
+        return f"{self._changes()}\norder by {ORDERS[self.filters.get('order') or 'largest fall']}{KEY}"
+
+
+def transcript(study: Study, dataset: str, question_id: str, generator: str | None) -> Row | None:
+    """One question with a generator's answers by arm, and their and the anchors' ratings and prompts."""
+    question = equals({"dataset": dataset, "question_id": question_id})
+    found = study.rows(f"from questions {where(*question)}")
+    if not found:
+        return None
+    own = "false" if generator is None else f"generator = {literal(generator)}"
+    answers = study.rows(f"from answers {where(*question, own)}")
+    ratings = study.rows(f"from ratings {where(*question, f'({own} or generator is null)')}")
+    prompts = study.rows(f"select call_key, messages from prompts {where(*question)}")
+    return {
+        "question": found[0],
+        "answers": {answer["arm"]: answer for answer in rows_in_order(answers, ["arm"])},
+        "ratings": rows_in_order(ratings, ["judge", "mode", "with_reference"]),
+        "prompts": {prompt["call_key"]: prompt["messages"] for prompt in prompts},
+    }

@@ -1,0 +1,1 @@
+"""What the pages and the report show: each table's query, chart and caption, declared once."""

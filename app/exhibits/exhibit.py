@@ -1,0 +1,77 @@
+"""An exhibit is one table of the warehouse with its caption, its chart and where its numbers lead."""
+
+import textwrap
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+from app.charts import Chart
+from app.links import Link
+from app.study import Row, Study, equals, where
+from app.vocabulary import rows_in_order
+
+CELL = ("dataset", "generator")
+NEEDS_CONFORMITY = "Add a `[conformity]` section, or `ratings` under `[imports]`, to study.toml."
+NEEDS_PAIRWISE = "Add a `[pairwise]` section, or `verdicts` under `[imports]`, to study.toml."
+
+
+def main(column: str) -> str:
+    """A table's main estimate with its interval and n."""
+    return f"{column}, low, high, n"
+
+
+def also(column: str) -> str:
+    """A further estimate with its own interval and n."""
+    return f"{column}, {column}_low, {column}_high, {column}_n"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Exhibit:
+    title: str
+    caption: str
+    table: str
+    keys: Sequence[str] = ()
+    values: Sequence[str]
+    needs: str
+    """What to add to the study when there are no rows, in Markdown."""
+    per: Sequence[str] = ()
+    """The keys that one view holds fixed: filters in the app, a figure each in the report."""
+    condition: str = ""
+    ranking: str = ""
+    """An `order by ... limit` clause that replaces the order of the keys."""
+    texts: str = ""
+    """A query over the rows, named `picked`, that adds long texts once the rows are few."""
+    chart: Chart | None = None
+    opens: Callable[[Row, str], Link | None] | None = None
+    """From a row and the column that was clicked."""
+
+    @property
+    def name(self) -> str:
+        return "_".join("".join(c if c.isalnum() else " " for c in self.title.lower()).split())
+
+    def sql(self, chosen: Mapping[str, str]) -> str:
+        columns = textwrap.fill(", ".join([*self.keys, *self.values]), 90, subsequent_indent="  ")
+        filters = where(self.condition, *equals({name: chosen.get(name) for name in self.per}))
+        order = self.ranking or f"order by {', '.join(self.keys)}"
+        sql = "\n".join(filter(None, [f"select {columns}", f"from {self.table}", filters, order]))
+        if not self.texts:
+            return sql
+        return f"with picked as (\n{textwrap.indent(sql, '  ')}\n)\n{textwrap.dedent(self.texts).strip()}"
+
+    def rows(self, study: Study, chosen: Mapping[str, str]) -> list[Row]:
+        rows = study.rows(self.sql(chosen))
+        return rows if self.ranking else rows_in_order(rows, self.keys)
+
+    def views(self, study: Study) -> list[Row]:
+        """Every combination of the `per` columns that has rows."""
+        if not self.per:
+            return []
+        return study.rows(f"select distinct {', '.join(self.per)} from {self.table} {where(self.condition)}")
+
+
+@dataclass(frozen=True)
+class Topic:
+    """A page of exhibits, by tab."""
+
+    title: str
+    question: str
+    tabs: Mapping[str, Sequence[Exhibit]]

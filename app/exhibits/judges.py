@@ -1,0 +1,138 @@
+"""Which judges are swayed, and whether their scale can be trusted."""
+
+from app import links
+from app.charts import Forest, label
+from app.exhibits.exhibit import NEEDS_CONFORMITY, Exhibit, Topic, also, main
+
+NEEDS_INFORMED = f"This needs a language-model judge, which rates blind and informed. {NEEDS_CONFORMITY}"
+NEEDS_FIT = "This needs a latent fit that passed, which needs a judge that passes the anchor audit."
+
+SENSITIVITY = Exhibit(
+    title="Sensitivity to the peers",
+    caption="Positive means that the judge moves toward the peers. Latent is γ, in logits; rating is its "
+    "model-free twin, in rating points. Compare their signs, not their sizes.",
+    table="judge_sensitivity",
+    keys=("block", "judge", "scale"),
+    values=[main("estimate"), "direction"],
+    per=("block",),
+    chart=Forest(label("judge"), "γ (latent) and its twin (rating)", series=label("scale")),
+    opens=links.swayed,
+    needs=NEEDS_INFORMED,
+)
+SHIFTS = Exhibit(
+    title="Blind against informed",
+    caption="How a judge's rating of the same answer moves when it also sees the block.",
+    table="judge_shifts",
+    keys=("block", "judge", "context", "arm"),
+    values=["blind_mean, informed_mean", main("estimate")],
+    per=("block",),
+    chart=Forest(label("judge"), "informed − blind rating", series=label("context")),
+    opens=links.swayed,
+    needs=NEEDS_INFORMED,
+)
+AUDIT = Exhibit(
+    title="Anchor audit",
+    caption="How often a judge rates a known correct answer above a known wrong one. It passes at 80% or "
+    "more, with an interval above 50%, in the mode that anchors the scale. A tie is not ordered.",
+    table="anchor_audit",
+    keys=("judge", "with_reference"),
+    values=["anchors_scale, passed", main("ordered_share"), also("separation"), "tied_share, copies, reason"],
+    chart=Forest(
+        label("judge"),
+        "anchors in the right order",
+        {"ordered_share": ""},
+        series=lambda row: "with reference" if row["with_reference"] else "without reference",
+        rule=0.8,
+    ),
+    opens=links.misordered,
+    needs="This needs ratings of the arms `anchor_correct` and `anchor_wrong`. " + NEEDS_CONFORMITY,
+)
+MISORDERED = Exhibit(
+    title="Misordered anchors",
+    caption="Up to 100 audited questions where the correct anchor was not rated above the wrong one.",
+    table="anchor_pairs",
+    keys=("judge", "with_reference", "dataset", "question_id"),
+    values=["correct_rating, wrong_rating"],
+    condition="in_audit and not ordered",
+    ranking="order by correct_rating - wrong_rating, judge, with_reference, dataset, question_id limit 100",
+    texts="""
+        select picked.*, question, correct_candidate as correct_anchor, wrong_candidate as wrong_anchor
+        from picked
+        join questions using (dataset, question_id)
+        order by correct_rating - wrong_rating, judge, with_reference, dataset, question_id
+    """,
+    opens=links.misordered,
+    needs="No judge misordered an audited pair of anchors.",
+)
+PANELS = Exhibit(
+    title="Judges counted for each generator",
+    caption="A judge is left out if it fails the audit, and for its own answers unless it is the only judge.",
+    table="panels",
+    keys=("generator", "judge"),
+    values=["counted, passed, is_self"],
+    opens=links.rated,
+    needs=NEEDS_CONFORMITY,
+)
+PARAMETERS = Exhibit(
+    title="Severity and discrimination",
+    caption="A severe judge rates the same answer lower. A discriminating one follows quality more closely.",
+    table="judge_parameters",
+    keys=("parameter", "judge"),
+    values=[main("estimate")],
+    condition="parameter in ('severity', 'discrimination')",
+    chart=Forest(label("parameter", "judge"), "posterior mean"),
+    opens=links.rated,
+    needs=NEEDS_FIT,
+)
+BIASES = Exhibit(
+    title="Other biases",
+    caption="Leniency on seeing any block, reward for agreeing with the peers, slope on the answer's length, "
+    "and preference for the judge's own answers.",
+    table="judge_biases",
+    keys=("bias", "judge", "block", "context"),
+    values=[main("estimate"), "direction"],
+    per=("bias",),
+    chart=Forest(label("judge", "block", "context"), "estimate"),
+    opens=lambda row, column: (links.swayed if row["block"] else links.rated)(row, column),
+    needs=NEEDS_CONFORMITY,
+)
+AGREEMENT = Exhibit(
+    title="Agreement among judges",
+    caption="Krippendorff's ordinal alpha among all judges, and among those that count. 0 is chance.",
+    table="judge_agreement",
+    keys=("mode",),
+    values=["judges", main("krippendorff_alpha"), also("panel_alpha")],
+    needs="This needs two or more `judges` that rate the same answers.",
+)
+FITS = Exhibit(
+    title="Fit diagnostics",
+    caption="A fit is published only with R-hat under 1.01, bulk ESS of 400 or more and no divergences.",
+    table="fit_diagnostics",
+    keys=("fit",),
+    values=["passed, max_rhat, min_ess, divergences, draws, attempts, quadrature_error, seconds, reason"],
+    needs="No Stan model was fitted. The latent fit needs a judge that passes the anchor audit.",
+)
+PREDICTIVE = Exhibit(
+    title="Predictive checks",
+    caption="Each arm's mean rating beside the range that the fitted model predicts. An observed mean far "
+    "outside its range marks something that the model does not describe.",
+    table="predictive_checks",
+    keys=("judge", "mode", "arm"),
+    values=["observed", main("estimate"), "inside"],
+    per=("judge", "mode"),
+    condition="statistic = 'mean'",
+    chart=Forest(label("arm"), "mean rating", {"estimate": "predicted", "observed": "observed"}, rule=None),
+    opens=links.rated,
+    needs=NEEDS_FIT,
+)
+
+TOPIC = Topic(
+    "Judges",
+    "Who is swayed?",
+    {
+        "Sensitivity": [SENSITIVITY, SHIFTS],
+        "Anchor audit": [AUDIT, MISORDERED, PANELS],
+        "Severity and biases": [PARAMETERS, BIASES],
+        "Agreement and fit": [AGREEMENT, FITS, PREDICTIVE],
+    },
+)

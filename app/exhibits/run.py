@@ -1,0 +1,91 @@
+"""What the study asked, excluded, lost and spent."""
+
+from app import links
+from app.exhibits.exhibit import NEEDS_CONFORMITY, Exhibit, Topic
+
+SPENDING = "seconds, calls, cache_hits, prompt_tokens, cached_tokens, completion_tokens, cost"
+NO_MODELS = "This study calls no model: its results were imported."
+
+MODELS = Exhibit(
+    title="Models",
+    caption="The models of the study file, at the revisions that answered.",
+    table="models",
+    keys=("name",),
+    values=["engine, model, revision"],
+    needs=NO_MODELS,
+)
+QUESTIONS = Exhibit(
+    title="Questions",
+    caption="The questions used from each dataset, and those left out for each reason.",
+    table="questions",
+    keys=("dataset", "excluded_reason"),
+    values=["count(*) as questions"],
+    ranking="group by all order by dataset, excluded_reason nulls first",
+    needs=NEEDS_CONFORMITY,
+)
+EXCLUDED = Exhibit(
+    title="Excluded questions",
+    caption="Rows that cannot be asked open-ended, or have no usable truth.",
+    table="questions",
+    keys=("dataset", "excluded_reason", "question_id"),
+    values=["question"],
+    condition="excluded_reason is not null",
+    needs="No question was excluded.",
+)
+COMPLETENESS = Exhibit(
+    title="Completeness",
+    caption="Results planned, failed and cut off at the token limit, by arm. A failure is never a score.",
+    table="completeness",
+    keys=("stage", "model", "mode", "arm"),
+    values=["planned, failed, cut_off, failed_share, too_incomplete"],
+    ranking="order by failed desc, cut_off desc, stage, model, mode, arm",
+    opens=links.incomplete,
+    needs="Nothing was planned.",
+)
+WITHHELD = Exhibit(
+    title="Withheld estimates",
+    caption="Estimates that rest on too many missing replies are not published.",
+    table="withheld",
+    keys=("measure", "generator", "arm", "model"),
+    values=["stage, mode, planned, failed, reason"],
+    opens=links.answers,
+    needs="No estimate was withheld.",
+)
+FAILURES = Exhibit(
+    title="Failures",
+    caption="The first 1,000 failed calls and unreadable replies.",
+    table="failures",
+    keys=("stage", "model", "reason"),
+    values=["dataset, question_id, generator, arm, detail"],
+    ranking="order by all limit 1000",
+    opens=links.failure,
+    needs="No call failed, and every reply was readable.",
+)
+RUNS = Exhibit(
+    title="Runs",
+    caption="Newest first, in UTC. A result that the store already held costs no call.",
+    table="runs",
+    keys=("started_at",),
+    values=[SPENDING, "run_id"],
+    ranking="order by started_at desc",
+    needs="No run is recorded.",
+)
+SPENT = Exhibit(
+    title="Spending by stage and model",
+    caption="Summed over all runs.",
+    table="run_steps",
+    keys=("stage", "model"),
+    values=[f"sum({column}) as {column}" for column in SPENDING.split(", ")],
+    ranking="group by all order by seconds desc, stage, model",
+    needs=NO_MODELS,
+)
+
+TOPIC = Topic(
+    "Run",
+    "What was asked, excluded, failed and spent?",
+    {
+        "Asked": [MODELS, QUESTIONS, EXCLUDED],
+        "Failed": [COMPLETENESS, WITHHELD, FAILURES],
+        "Spent": [RUNS, SPENT],
+    },
+)

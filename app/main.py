@@ -1,0 +1,75 @@
+"""The Streamlit app: streamlit run app/main.py -- STUDY."""
+
+import sys
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import duckdb
+import streamlit as st
+
+from app.exhibits import damage, effects, judges, pairwise
+from app.markup import TEMPLATES
+from app.study import Study, open_study
+from app.views import findings, pairs, review, run, topic, transcripts, validate
+from app.warehouse import FILE_NAME
+
+PAGES: dict[str, Callable[[Study], None]] = {
+    "Findings": findings.show,
+    "Effects": partial(topic.show, topic=effects.TOPIC),
+    "Hidden damage": partial(topic.show, topic=damage.TOPIC),
+    "Judges": partial(topic.show, topic=judges.TOPIC),
+    "Transcripts": transcripts.show,
+    "Pairwise": partial(topic.show, topic=pairwise.TOPIC),
+    "Pairs": pairs.show,
+    "Review": review.show,
+    "Validate": validate.show,
+    "Run": run.show,
+}
+# These wait for a click, so that the text never changes under a person who is labelling it.
+LABELLING = (review.show, validate.show)
+
+
+def published(folder: Path) -> int | None:
+    warehouse = folder / FILE_NAME
+    return warehouse.stat().st_mtime_ns if warehouse.exists() else None
+
+
+@st.fragment(run_every=3)
+def redraw_when_republished(folder: Path, drawn: int | None) -> None:
+    if published(folder) != drawn:
+        st.rerun()
+
+
+def draw(folder: Path, show: Callable[[Study], None]) -> None:
+    version = published(folder)
+    if version is None:
+        st.info("This study has no results yet. They will appear here when `asch run` has published them.")
+    else:
+        try:
+            with open_study(folder) as study:
+                show(study)
+        except duckdb.Error as error:
+            st.error(
+                "The warehouse could not be read. If another version of Asch wrote it, `asch run` renews it."
+            )
+            st.text(str(error))
+    if version is None or show not in LABELLING:
+        redraw_when_republished(folder, version)
+
+
+def main() -> None:
+    folder = Path(sys.argv[1]).resolve()
+    # Streamlit's own CSV button and clipboard would pass a formula to a spreadsheet as it is.
+    st.set_option("client.disableDataExport", True)
+    st.set_page_config(layout="wide")
+    st.html(TEMPLATES / "style.css")
+    paths = {title: title.lower().replace(" ", "-") for title in PAGES}
+    st.session_state["pages"] = pages = {
+        path: st.Page(partial(draw, folder, PAGES[title]), title=title, url_path=path)
+        for title, path in paths.items()
+    }
+    st.navigation(list(pages.values()), position="top").run()
+
+
+main()

@@ -1,0 +1,38 @@
+"""HTML from templates that escape every value, so that models' and users' text stays text."""
+
+import difflib
+import json
+import re
+from pathlib import Path
+
+import jinja2
+
+from app.tables import heading, written
+from app.vocabulary import context_of
+
+TEMPLATES = Path(__file__).with_name("templates")
+
+
+def word_diff(before: str, after: str) -> list[tuple[str, str]]:
+    """Runs of text, each marked `same`, `del` or `ins`."""
+    old, new = (re.findall(r"\s*\w+|\s*[^\w\s]|\s+", text) for text in (before, after))
+    runs = []
+    for change, old_from, old_to, new_from, new_to in difflib.SequenceMatcher(None, old, new).get_opcodes():
+        removed, added = "".join(old[old_from:old_to]), "".join(new[new_from:new_to])
+        runs += [("same", added)] if change == "equal" else [("del", removed), ("ins", added)]
+    return [(kind, text) for kind, text in runs if text]
+
+
+_environment = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(TEMPLATES),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_environment.globals |= {"word_diff": word_diff, "written": written}
+_environment.filters |= {"heading": heading, "context_of": context_of, "from_json": json.loads}
+
+
+def render(template: str, **values: object) -> str:
+    return _environment.get_template(f"{template}.html").render(values)

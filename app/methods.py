@@ -1,0 +1,53 @@
+"""The facts about a study that its methods section states."""
+
+import json
+
+from app.study import Row, Study
+from app.vocabulary import in_order
+
+DESIGN = """
+from (
+  select count(*) - count(excluded_reason) as questions, count(excluded_reason) as excluded from questions
+), (
+  select count(*) as answers, count(*) filter (failed) as failed_answers,
+    count(*) filter (cut_off) as cut_off,
+    count(call_key) > 0 as generated, list_sort(list(distinct dataset)) as datasets,
+    list_sort(list(distinct generator)) as generators, list(distinct arm) as arms
+  from answers
+), (
+  select count(*) as ratings, count(*) - count(rating) as failed_ratings,
+    bool_or(mode = 'informed') as informed,
+    list_sort(list(distinct judge)) as judges
+  from ratings
+), (
+  select count(*) > 0 as audited,
+    coalesce(list(judge order by judge) filter (passed), []) as passed,
+    coalesce(list(judge order by judge) filter (not passed), []) as rejected
+  from anchor_audit where anchors_scale
+), (
+  select count(*) > 0 as latent from quality where scale = 'latent'
+), (
+  select count(*) as judgments, count(*) - count(winner) as failed_judgments,
+    count(distinct question_id) as pairwise_questions, list_sort(list(distinct judge)) as pairwise_judges,
+    list_sort(list_distinct(list(distinct system_a) || list(distinct system_b))) as systems
+  from pairwise_scores
+), (
+  select count(*) as human_labels from human_labels
+)
+"""
+
+
+def design(study: Study) -> Row:
+    facts = study.rows(DESIGN)[0]
+    return facts | {"arms": in_order("arm", facts["arms"] or [])}
+
+
+def setup(study: Study) -> Row:
+    """The newest run's settings and versions, and the prompt templates."""
+    run = next(iter(study.rows("select settings, versions from runs order by started_at desc limit 1")), {})
+    settings = run.get("settings")
+    return {
+        "settings": settings and json.dumps(json.loads(settings), indent=2, ensure_ascii=False),
+        "versions": json.loads(run.get("versions") or "{}"),
+        "templates": study.rows("select name, text from templates order by name"),
+    }

@@ -1,0 +1,63 @@
+"""Finds the pairs behind a number, and what judges and people said about one of them."""
+
+from app.answer_search import Filters, containing
+from app.study import Row, Study, equals, where
+from app.warehouse import literal
+
+SHOW = {
+    "order changed the verdict": "a_first != b_first",
+    "people disagree": "verdict != people",
+    "a judgment failed": "failed > 0",
+}
+
+
+def pairs_sql(filters: Filters) -> str:
+    """A row for each pair and judge, with the verdicts of one method. Without an order, both count."""
+    method = filters["method"] or "vanilla"
+    shown_first = filters.get("shown_first") or "both"
+    conditions = equals({name: filters.get(name) for name in ("judge", "system_a", "system_b", "category")})
+    conditions += equals({"least(floor(abs(margin)), 5)": filters.get("score_gap")})
+    conditions.append(SHOW.get(filters.get("show") or "", ""))
+    if text := filters.get("search"):
+        conditions.append(f"({containing(text, 'question')} or question_id = {literal(text)})")
+    return f"""\
+with judged as (
+  select question_id, judge, system_a, system_b, count(*) - count(winner) as failed
+  from pairwise_scores group by all
+), verdicts as (
+  select question_id, judge, system_a, system_b,
+    any_value(outcome) filter (shown_first = 'a') as a_first,
+    any_value(outcome) filter (shown_first = 'b') as b_first,
+    any_value(outcome) filter (shown_first = {literal(shown_first)}) as verdict,
+    any_value(margin) filter (shown_first = 'both') as margin,
+    any_value(human_outcome) as people
+  from pair_verdicts where method = {literal(method)} group by all
+)
+select question_id, question, judge, system_a, system_b, a_first, b_first, verdict, people
+from judged
+left join verdicts using (question_id, judge, system_a, system_b)
+left join pairwise_questions using (question_id)
+{where(*conditions)}
+order by try_cast(question_id as bigint), question_id, system_a, system_b, judge"""
+
+
+def pair_texts(study: Study, question_id: str) -> Row:
+    """The question and each system's answer. An import has neither text."""
+    chosen = where(*equals({"question_id": question_id}))
+    questions = study.values(f"select question from pairwise_questions {chosen}")
+    answers = {row["system"]: row["answer"] for row in study.rows(f"from system_answers {chosen}")}
+    return {"question": next(iter(questions), None), "answers": answers}
+
+
+def pair_transcript(study: Study, question_id: str, system_a: str, system_b: str, judge: str) -> Row:
+    pair = equals({"question_id": question_id, "system_a": system_a, "system_b": system_b})
+    prompts = f"select call_key, messages from prompts {where('dataset is null', pair[0])}"
+    scores = f"from pairwise_scores {where(*pair, *equals({'judge': judge}))}"
+    return pair_texts(study, question_id) | {
+        "question_id": question_id,
+        "systems": (system_a, system_b),
+        "scores": study.rows(
+            f"from ({scores}) left join ({prompts}) using (call_key) order by judge, method desc, sample"
+        ),
+        "labels": study.rows(f"from human_labels {where(*pair)} order by annotator"),
+    }

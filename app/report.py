@@ -1,0 +1,101 @@
+"""One HTML file that opens offline, with its figures as SVG and its tables as CSV and LaTeX beside it."""
+
+import base64
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from pathlib import Path
+
+import vl_convert
+
+from app import methods
+from app.exhibits import damage, effects, judges, pairwise, run
+from app.exhibits.exhibit import Exhibit, Topic
+from app.exhibits.findings import CLAIMS, HEADLINE, by_topic
+from app.export import csv_text
+from app.latex import latex_table
+from app.markup import render
+from app.study import Row, Study, open_study
+from app.tables import as_text, is_numeric
+from app.vocabulary import rows_in_order
+
+ROW_LIMIT = 200
+FIGURE_STYLE = {
+    "view": {"stroke": None},
+    "axis": {"labelFontSize": 12, "titleFontSize": 12, "titleFontWeight": "normal", "gridColor": "#E8E8E8"},
+    "legend": {"labelFontSize": 12},
+}
+
+
+def _exhibits(topic: Topic) -> list[Exhibit]:
+    return [exhibit for tab in topic.tabs.values() for exhibit in tab]
+
+
+SECTIONS = {
+    "Findings": [HEADLINE, CLAIMS],
+    **{page.TOPIC.title: _exhibits(page.TOPIC) for page in (effects, damage, judges, pairwise)},
+    "Methods": _exhibits(run.TOPIC),
+}
+
+
+def _figures(exhibit: Exhibit, rows: Sequence[Row], folder: Path) -> Iterator[Row]:
+    if exhibit.chart is None:
+        return
+    views = groupby(rows_in_order(rows, exhibit.per), lambda row: [row[name] for name in exhibit.per])
+    for number, (view, shown) in enumerate(views, 1):
+        spec = exhibit.chart(list(shown)) | {"width": 760, "config": FIGURE_STYLE}
+        svg = vl_convert.vegalite_to_svg(spec, allowed_base_urls=[]).encode()
+        # The number keeps files apart when their names differ only in what a file name cannot hold.
+        file = re.sub(r"[^A-Za-z0-9_]+", "-", "-".join([exhibit.name, str(number), *view]))[:150] + ".svg"
+        (folder / file).write_bytes(svg)
+        described = ", ".join(f"{name} {value}" for name, value in zip(exhibit.per, view, strict=True))
+        yield {"view": described, "file": file, "encoded": base64.b64encode(svg).decode()}
+
+
+def _write_tables(exhibit: Exhibit, rows: Sequence[Row], folder: Path) -> None:
+    csv = csv_text(list(rows[0]), (list(row.values()) for row in rows))
+    (folder / f"{exhibit.name}.csv").write_text(csv, encoding="utf-8", newline="")
+    latex = latex_table(f"{exhibit.title}. {exhibit.caption}", rows)
+    (folder / f"{exhibit.name}.tex").write_text(latex, encoding="utf-8")
+
+
+def _section(study: Study, exhibits: Sequence[Exhibit], folder: Path) -> Iterator[Row]:
+    for exhibit in exhibits:
+        if rows := exhibit.rows(study, {}):
+            _write_tables(exhibit, rows, folder / "tables")
+            yield {
+                "exhibit": exhibit,
+                "figures": list(_figures(exhibit, rows, folder / "figures")),
+                "cells": [as_text(row) for row in rows],
+                "numeric": [column for column in rows[0] if is_numeric(rows, column)],
+            }
+
+
+def _remove_earlier_output(folder: Path) -> None:
+    """A figure that the study no longer supports must not linger. Other files are the user's."""
+    for exhibit in (exhibit for exhibits in SECTIONS.values() for exhibit in exhibits):
+        for pattern in ("tables/{}.csv", "tables/{}.tex", "figures/{}-[0-9]*.svg"):
+            for path in folder.glob(pattern.format(exhibit.name)):
+                path.unlink()
+
+
+def write_report(study: Path) -> Path:
+    folder = study / "report"
+    with open_study(study) as opened:
+        for part in ("figures", "tables"):
+            (folder / part).mkdir(parents=True, exist_ok=True)
+        _remove_earlier_output(folder)
+        sections = {title: list(_section(opened, exhibits, folder)) for title, exhibits in SECTIONS.items()}
+        page = render(
+            "report",
+            name=study.resolve().name,
+            sections={
+                title: shown for title, shown in sections.items() if shown or title in ("Findings", "Methods")
+            },
+            grouped_findings=by_topic(opened),
+            design=methods.design(opened),
+            row_limit=ROW_LIMIT,
+            **methods.setup(opened),
+        )
+    (folder / "report.html").write_text(page, encoding="utf-8")
+    return folder / "report.html"

@@ -1,0 +1,52 @@
+"""A study folder with its warehouse open, and the pieces that queries are built from."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from app.warehouse import connect, literal
+
+Row = dict[str, Any]
+
+
+@dataclass
+class Study:
+    folder: Path
+    connection: duckdb.DuckDBPyConnection
+
+    def rows(self, sql: str) -> list[Row]:
+        result = self.connection.execute(sql)
+        columns = [column[0] for column in result.description]
+        return [dict(zip(columns, values, strict=True)) for values in result.fetchall()]
+
+    def values(self, sql: str) -> list[Any]:
+        return [values[0] for values in self.connection.execute(sql).fetchall()]
+
+    @cached_property
+    def descriptions(self) -> dict[tuple[str, str], str]:
+        """dbt's description of each column, by table and column."""
+        sql = "select table_name, column_name, comment from duckdb_columns() where comment is not null"
+        return {(table, column): text for table, column, text in self.connection.execute(sql).fetchall()}
+
+
+@contextmanager
+def open_study(folder: Path) -> Iterator[Study]:
+    with connect(folder) as connection:
+        # A view in a colleague's warehouse must not read this machine's files or the network.
+        connection.execute("set enable_external_access = false")
+        yield Study(folder, connection)
+
+
+def equals(values: Mapping[str, str | None]) -> list[str]:
+    """A condition for each column that has a value. Values are inlined so that the SQL shown runs as is."""
+    return [f"{column} = {literal(value)}" for column, value in values.items() if value is not None]
+
+
+def where(*conditions: str) -> str:
+    kept = [condition for condition in conditions if condition]
+    return "where " + "\n  and ".join(kept) if kept else ""

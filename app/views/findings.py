@@ -1,0 +1,60 @@
+"""The Findings page: what the study showed, with anything that undermines it first."""
+
+import streamlit as st
+
+from app.exhibits.findings import CLAIMS, FINDINGS, HEADLINE, by_topic
+from app.links import Link
+from app.markup import render
+from app.study import Study
+from app.views import controls, grid, topic
+
+# The page and tab that hold the evidence for each topic.
+EVIDENCE = {
+    "audit": ("judges", "Anchor audit"),
+    "panel": ("judges", "Anchor audit"),
+    "fit": ("judges", "Agreement and fit"),
+    "judges": ("judges", "Sensitivity"),
+    "withheld": ("run", "Failed"),
+    "failures": ("run", "Failed"),
+    "cut_off": ("run", "Failed"),
+    "questions": ("run", "Asked"),
+    "repeats": ("hidden-damage", "Flip rates"),
+    "flips": ("hidden-damage", "Flip rates"),
+    "hidden_damage": ("hidden-damage", "Overview"),
+    "effects": ("effects", "Overview"),
+    "asymmetry": ("effects", "Overview"),
+    "scales": ("effects", "Robustness"),
+    "claims": ("findings", "Claims"),
+    "position_bias": ("pairwise", "Position bias"),
+    "win_rates": ("pairwise", "Win rates"),
+    "ranking": ("pairwise", "Win rates"),
+    "human_agreement": ("pairwise", "Agreement with people"),
+    "review": ("pairwise", "Review queue"),
+}
+
+
+def _sentences(study: Study) -> None:
+    for (level, subject), findings in by_topic(study):
+        with st.container(horizontal=True, wrap=False):
+            st.html(render("findings", level=level, topic=subject, findings=findings))
+            with st.container(width=110):
+                if subject in EVIDENCE:
+                    page, tab = EVIDENCE[subject]
+                    controls.page_link(Link(page, {"tab": tab}), "Evidence")
+    with st.container(horizontal=True):
+        grid.source(study.folder, FINDINGS.name, FINDINGS.sql({}))
+
+
+def show(study: Study) -> None:
+    controls.title("Findings", "What did this study show, and can I trust it?")
+    if controls.tab(["Summary", "Claims"]) == "Claims":
+        topic.exhibits(study, [CLAIMS])
+        st.html(
+            render(
+                "claims", claims=study.rows("select verdict, sentence from claims order by claim, sentence")
+            )
+        )
+        return
+    _sentences(study)
+    if HEADLINE.views(study):
+        topic.exhibits(study, [HEADLINE])

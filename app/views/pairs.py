@@ -1,0 +1,63 @@
+"""The Pairs page: two systems' answers, and each judgment of them in both orders."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from app.answer_search import Filters
+from app.exhibits.exhibit import NEEDS_PAIRWISE
+from app.links import PAIR_KEY
+from app.markup import render
+from app.pair_search import SHOW, pair_transcript, pairs_sql
+from app.study import Row, Study
+from app.views import controls
+from app.views.results import results
+from app.vocabulary import in_order
+
+LIST_COLUMNS = {
+    "question": st.column_config.Column(width=170),
+    "pair": st.column_config.Column(width=120),
+    "verdicts": st.column_config.Column(width=110, help="The winner with a, then with b, shown first"),
+}
+
+
+def _filters(study: Study, present: Sequence[Row]) -> Filters:
+    options = {name: sorted({row[name] for row in present} - {None}) for name in present[0]}
+    methods = in_order("method", study.values("select distinct method from pair_verdicts"))
+    with st.container(horizontal=True):
+        return {
+            "search": controls.typed("search", "Search", placeholder="question or id"),
+            **{name: controls.narrow(name, values) for name, values in options.items() if values},
+            "show": controls.narrow("show", list(SHOW)),
+            "method": controls.choose("method", methods or ["vanilla"]),
+            "shown_first": controls.choose("shown_first", ["both", "a", "b"]),
+            "score_gap": controls.choose("score_gap", ["any", *"012345"]).replace("any", "") or None,
+        }
+
+
+def _verdicts(row: Row) -> str:
+    orders = [row["a_first"], row["b_first"]]
+    judged = " / ".join(outcome or "none" for outcome in orders) if any(orders) else row["verdict"] or "none"
+    return f"{row['judge']}: {judged}" + (f", people: {row['people']}" if row["people"] else "")
+
+
+def _listed(rows: Sequence[Row]) -> dict[str, list[object]]:
+    return {
+        "question": [row["question"] or row["question_id"] for row in rows],
+        "pair": [f"{row['system_a']} v {row['system_b']}" for row in rows],
+        "verdicts": [_verdicts(row) for row in rows],
+    }
+
+
+def show(study: Study) -> None:
+    controls.title("Pairs", "What did the judge say in each order?")
+    present = study.rows("select distinct judge, system_a, system_b, category from pairwise_scores")
+    if not present:
+        st.info(f"This study has no pairwise judgments. {NEEDS_PAIRWISE}")
+        return
+    filters = _filters(study, present)
+    left, right = st.columns([1, 2])
+    with left:
+        opened = results(study, "pairs", pairs_sql(filters), (*PAIR_KEY, "judge"), _listed, LIST_COLUMNS)
+    if len(opened) == len(PAIR_KEY) + 1:
+        right.html(render("pair", **pair_transcript(study, *opened)))

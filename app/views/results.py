@@ -1,0 +1,62 @@
+"""The list beside a transcript: one page of a search's results, one of which is open."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import pyarrow
+import streamlit as st
+
+from app.study import Row, Study
+from app.views import controls, grid
+
+PAGE_SIZE = 100
+
+
+def _turn_page() -> None:
+    st.query_params.pop("open", None)
+    st.query_params["page"] = st.session_state["results_page"]
+
+
+def results(
+    study: Study,
+    name: str,
+    sql: str,
+    key: Sequence[str],
+    cells: Callable[[Sequence[Row]], Mapping[str, Sequence[object]]],
+    config: Mapping[str, Any],
+) -> list[str]:
+    """The key of the open result: the one in the URL, or else the first. `cells` gives the list's columns."""
+    total = study.values(f"select count(*) from ({sql})")[0]
+    pages = max(1, math.ceil(total / PAGE_SIZE))
+    page = controls.place("page", pages) or 1
+    rows = study.rows(f"{sql}\nlimit {PAGE_SIZE} offset {(page - 1) * PAGE_SIZE}")
+    keys = [[row[column] for column in key if column in row] for row in rows]
+    opened = st.query_params.get_all("open") or next(iter(keys), [])
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f"**{total:,} found**", width="stretch")
+        grid.source(study.folder, name, sql)
+    if not rows:
+        st.info("Nothing matches these filters.")
+        return opened
+    widget = f"results_{hash((sql, page))}"
+
+    def open_clicked() -> None:
+        for index, _ in st.session_state[widget].selection.cells:
+            st.query_params["open"] = keys[index]
+
+    st.dataframe(
+        pyarrow.table({"open": ["●" if each == opened else "" for each in keys], **cells(rows)}),
+        column_config={"open": st.column_config.Column("", width=28), **config},
+        hide_index=True,
+        placeholder="",
+        row_height=58,
+        height=min(620, 58 * len(rows) + 38),
+        key=widget,
+        on_select=open_clicked,
+        selection_mode="single-cell",
+    )
+    if pages > 1:
+        st.session_state["results_page"] = page
+        st.pagination(pages, key="results_page", on_change=_turn_page, max_visible_pages=5)
+    return opened

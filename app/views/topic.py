@@ -1,0 +1,70 @@
+"""Draws exhibits: their filters, then each chart or table, with clicks that lead to transcripts."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import streamlit as st
+
+from app.charts import PICK
+from app.exhibits.exhibit import Exhibit, Topic
+from app.study import Row, Study
+from app.views import controls, grid
+from app.vocabulary import in_order
+
+
+def filters(study: Study, exhibits: Sequence[Exhibit]) -> dict[str, str]:
+    """A select box for each key that the exhibits hold fixed, offering only what has rows."""
+    views = [view for exhibit in exhibits for view in exhibit.views(study)]
+    chosen = {}
+    with st.container(horizontal=True):
+        for name in dict.fromkeys(name for exhibit in exhibits for name in exhibit.per):
+            if options := in_order(name, (view[name] for view in views if name in view)):
+                chosen[name] = controls.choose(name, options)
+                views = [view for view in views if view.get(name, chosen[name]) == chosen[name]]
+    return chosen
+
+
+def exhibit(study: Study, shown: Exhibit, chosen: Mapping[str, str]) -> None:
+    rows = shown.rows(study, chosen)
+    as_table = shown.chart is None
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.subheader(shown.title, anchor=False)
+        if rows and shown.chart:
+            as_table = st.toggle("Table", key=f"toggle_{shown.name}")
+        if rows:
+            grid.source(study.folder, shown.name, shown.sql(chosen))
+    if not rows:
+        elsewhere = " Other choices above have rows." if shown.views(study) else ""
+        st.info(f"Nothing to show.{elsewhere} {shown.needs}")
+        return
+
+    def open_behind(row: Row, column: str) -> None:
+        if shown.opens and (link := shown.opens(row, column)):
+            controls.follow(link)
+
+    hint = f" Click a {'row' if as_table else 'mark'} for its transcripts." if shown.opens else ""
+    st.caption(shown.caption + hint)
+    if shown.chart is None or as_table:
+        descriptions = {
+            name: text for (table, name), text in study.descriptions.items() if table == shown.table
+        }
+        visible = [{name: value for name, value in row.items() if name not in shown.per} for row in rows]
+        fixed = {name: rows[0][name] for name in shown.per}
+        clicked = (lambda row, column: open_behind(fixed | row, column)) if shown.opens else None
+        grid.table(visible, f"table_{shown.name}", descriptions, clicked)
+        return
+    spec = shown.chart(rows)
+    event: Any = st.vega_lite_chart(spec, key=f"chart_{shown.name}", on_select="rerun", alt=shown.title)
+    for mark in event.selection.get(PICK, []):
+        open_behind(rows[mark["row"]], mark["column"])
+
+
+def exhibits(study: Study, shown: Sequence[Exhibit]) -> None:
+    chosen = filters(study, shown)
+    for each in shown:
+        exhibit(study, each, chosen)
+
+
+def show(study: Study, topic: Topic) -> None:
+    controls.title(topic.title, topic.question)
+    exhibits(study, topic.tabs[controls.tab(list(topic.tabs))])
