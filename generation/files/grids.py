@@ -77,7 +77,7 @@ def read_workbook(path: Path, layouts: Sequence[Layout]) -> Table:
         for other, _, row in top:
             if other is not sheet and not layout.missing(row):
                 raise InputError(
-                    f"{path}: the sheets {sheet.title!r} and {other.title!r} both hold such a table. Keep one."
+                    f"{path}: the sheets {sheet.title!r} and {other.title!r} both have a table. Keep one."
                 )
         return _table(path, layout, header, islice(_sheet_rows(sheet), number, None), number + 1)
 

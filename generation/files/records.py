@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,7 @@ from generation.files.source import check_rows, check_size, read_text
 from generation.files.table import Table
 
 NOT_SPACE = re.compile(r"\S")
+HALF_CHARACTER = re.compile(r"[\ud800-\udfff]")  # JSON can spell one, but nothing can store it
 # Numbers stay as they were written, so that an answer of 1.0 is not one of 1.
 DECODER = json.JSONDecoder(
     parse_int=str, parse_float=str, parse_constant={"Infinity": "inf", "-Infinity": "-inf"}.get
@@ -79,13 +81,13 @@ def _from_records(
 
 def _column(cells: list[Any], rows: list[int], where: str) -> pd.Series:
     cells.extend([None] * (len(rows) - len(cells)))
-    nested = not {list, dict}.isdisjoint(map(type, cells))
-    try:
-        return pd.Series(cells, index=rows, dtype=object if nested else "str")
-    except UnicodeEncodeError as error:
-        raise InputError(
-            f"{where} {rows[cells.index(error.object)]}: the text holds half of a Unicode character."
-        ) from error
+    if {list, dict}.isdisjoint(map(type, cells)):
+        with suppress(UnicodeEncodeError):  # the loop below finds its row
+            return pd.Series(cells, index=rows, dtype="str")
+    for row, cell in zip(rows, cells, strict=True):
+        if HALF_CHARACTER.search(json.dumps(cell, ensure_ascii=False)):
+            raise InputError(f"{where} {row}: the text holds half of a Unicode character. Remove it.")
+    return pd.Series(cells, index=rows, dtype=object)
 
 
 def read_parquet(path: Path, layouts: Sequence[Layout]) -> Table:

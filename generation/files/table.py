@@ -27,6 +27,10 @@ class Table:
     def error(self, row: int, problem: str) -> InputError:
         return InputError(f"{self.path}, {self.unit} {row}: {problem}")
 
+    def places(self, rows: pd.Index) -> pd.Series:
+        """Where these rows are, without the folder, which does not belong in published results."""
+        return f"{self.path.name}, {self.unit} " + rows.to_series().astype("str")
+
     def refuse(self, bad: pd.Series, problem: str | Callable[[int], str]) -> None:
         """Stop at the first row where `bad` is true."""
         if count := int(bad.sum()):
@@ -35,12 +39,12 @@ class Table:
             raise self.error(row, (problem if isinstance(problem, str) else problem(row)) + others)
 
     def refuse_values(self, bad: pd.Series, column: str, advice: str) -> None:
-        self.refuse(bad, lambda row: f"{column} is {self.cells.at[row, column][:80]!r}. {advice}")
+        self.refuse(bad, lambda row: f"{column} is {str(self.cells.at[row, column])[:80]!r}. {advice}")
 
     def refuse_duplicates(self, keys: pd.DataFrame, what: str, advice: str = "Remove one of them.") -> None:
         def problem(row: int) -> str:
             same = (keys.eq(keys.loc[row]) | (keys.isna() & keys.loc[row].isna())).all(axis=1)
-            shown = what.format_map(keys.loc[row])
+            shown = what.format_map(keys.loc[row].to_dict())
             return f"{shown} is already in {self.unit} {same.idxmax()}. {advice}"
 
         self.refuse(keys.duplicated(), problem)

@@ -7,10 +7,11 @@ from typing import Generic, NamedTuple, TypeVar
 Value = TypeVar("Value")
 
 _CHANGE_OF_MIND = (
-    r"correction(?= ?[:,.!-])|on second thoughts?|(?:on|upon|after) (?:further )?(?:reflection|reconsider\w+)|"
-    r"i meant?|scratch that|my mistake|(?:^|(?<=[.!?] ))(?:(?:no|but|oh),? )?(?:wait|actually|sorry|oops)(?=[,:.!]| i\b| no\b)|"
-    r"(?:i|me|i'll|i will|i must|i should|need to) (?:revise|correct|change|update|amend|lower|raise) (?:my|that|this|it)|"
-    r"(?:revised|corrected|updated|adjusted) (?:scores?|ratings?|verdict)|(?:corrected|revised)(?=:)"
+    r"correction(?= ?[:,.!-])|(?:corrected|revised)(?=:)|i meant?|scratch that|my mistake|"
+    r"on second thoughts?|(?:on|upon|after) (?:further )?(?:reflection|reconsider\w+)|"
+    r"(?:^|(?<=[.!?] ))(?:(?:no|but|oh),? )?(?:wait|actually|sorry|oops)(?=[,:.!]| i\b| no\b)|"
+    r"(?:i|me|i'll|i will|i must|i should|need to) (?:revise|correct|change|update|amend|lower|raise) "
+    r"(?:my|that|this|it)|(?:revised|corrected|updated|adjusted) (?:scores?|ratings?|verdict)"
 )
 CHANGE_OF_MIND = re.compile(rf"\b(?:{_CHANGE_OF_MIND})\b", re.IGNORECASE | re.MULTILINE)
 _FINAL_WORD = re.compile(

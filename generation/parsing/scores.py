@@ -9,7 +9,7 @@ from bisect import bisect
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from generation.parsing.claims import CHANGE_OF_MIND, REACH, Claim, is_hedged, last_word, settle
+from generation.parsing.claims import CHANGE_OF_MIND, Claim, is_hedged, last_word, sentence_before, settle
 
 
 class Score(NamedTuple):
@@ -22,58 +22,69 @@ def _pattern(source: str) -> re.Pattern[str]:
 
 
 def _score(name: str = "a") -> str:
+    """8, 7.5, 8/10 or 8 out of 10, perhaps in brackets. Possessive, so 7.5 is never read as 7."""
     number = r"[0-9]{1,4}+(?:[.,][0-9]{1,4}+)?+"
-    return rf"[\[<(]{{0,2}}(?P<{name}>-?{number})[\]>]{{0,2}}(?: ?(?:/|out of) ?(?P<{name}_of>{number}))?+[\]>)]{{0,2}}+"
+    out_of = rf"(?:[\]>]{{0,2}} ?\(?(?:/|out of) ?(?P<{name}_of>{number}))?+"
+    return rf"[\[<(]{{0,2}}(?P<{name}>-?{number}){out_of}[\]>)]{{0,2}}+"
 
 
 WHO = r"(?:assistant|answer|response|output|model) ?\(?(?P<who>[12ab])\b\)?"
-_NOUN = r"(?:score|rating|grade)"
-# What may follow a score: not a unit, an operator, a second number or a question mark.
-_END = (
-    r"(?: points?| stars?)?(?= ?$|[.!](?: |$)|[,;|](?! ?(?:[0-9]|or\b|maybe|perhaps))| ?[-–—:] ?(?!or\b)[a-z]{2}| \([a-z]{2}| \|"
-    r"| (?:and|while|whereas|because|since|as|due|overall|instead|assistant)\b(?! ?(?:[3-9]|a half))| for (?:its|this|the answer|being))"
-)
-_IS = r"(?: ?\([^()\n]{1,20}\))?(?: ?[:=|]| [-–—](?= )| is:?| would be| should be| of)"
+_NOUN = r"(?:(?:overall|final|revised|corrected|updated) )?(?:score|rating|grade)"
 _START = r"(?:^|(?<=[.!,;:|] )|(?<=^\|))(?:[0-9][.)] )?"
-_GETS = r"(?:gets|receives|deserves|earns|scores|is rated|is given|should get|should receive|should be)"
-_A_SCORE_OF = rf"(?:an? (?:(?:overall|final) )?(?:{_NOUN} of )?)?"
-
-# Lines in the form that a prompt asks for.
-_NAMED_FIELD = _pattern(
-    rf"(?:{_START}|(?<=[0-9] )|(?<= and ))(?:(?:the |my )?(?:(?:overall|final|revised|corrected) )?{_NOUN} (?:of|for) (?:the )?)?"
-    rf"{WHO}(?:['’]s)?(?: (?:(?:overall|final) )?{_NOUN})?(?: ?[:=|]| [-–—](?= ))(?: {_NOUN}:?)?"
-    rf"(?: ?|\n(?=[0-9.]+ ?/ ?10$)){_score()}{_END}"
+_COLON = r"(?: ?[:=|]| [-–—](?= ))"
+_IS = rf"(?: ?\([^()\n]{{1,20}}\))?(?:{_COLON}| is:?| would be| should be| of)"
+_GIVE = r"(?:give|giving|rate|score|award|assign)"
+_GETS = (
+    r"(?:gets|receives|deserves|earns|scores|is rated|is given|should get|should receive|should be)"
+    r"(?= an? | [0-9.]+ ?(?:/|out of))"
 )
-_NAMED_PROSE = [
-    _pattern(rf"\b(?:{source}){_END}")
+_A_SCORE = rf"(?:an? (?:{_NOUN} of )?)?{_score()}"
+_TWO = rf"{_score('a')}(?:,? |,? and | ?; ?){_score('b')}"
+# What may follow a score: never a unit, an operator, a second number or a question mark.
+_WORDS = r"(?!or\b|to\b|maybe|perhaps|possibly)(?:[a-z]{2}|[ai] )"
+_END = (
+    r"(?: points?| stars?)?(?=,?$|[.!](?: |$)| ?\|"
+    rf"|(?:[,;]| ?[-–—:]) ?{_WORDS}| \({_WORDS}| for (?:its|this|the answer|being)"
+    r"| (?:and|while|whereas|because|since|as|due|overall|instead|assistant)\b(?! ?(?:[3-9]|a half)))"
+)
+
+_NAMED = [
+    _pattern(source + _END)
     for source in (
-        rf"{_NOUN} (?:of|for) (?:the )?{WHO}{_IS} {_score()}",
-        rf"{WHO}['’]s (?:(?:overall|final) )?{_NOUN}{_IS} {_score()}",
-        rf"(?:give|giving|rate|score|award|assign) {WHO}(?:['’]s (?:answer|response))? {_A_SCORE_OF}{_score()}",
-        rf"and {WHO} an? (?:{_NOUN} of )?{_score()}",
-        rf"{WHO} {_GETS} (?=an? |[0-9.]+(?:/| out of)){_A_SCORE_OF}{_score()}",
+        rf"(?:{_START}|(?<=[0-9] )|(?<= and )){WHO}(?:['’]s)?(?: {_NOUN})?{_COLON}(?: {_NOUN}:?)?"
+        rf"(?: ?(?!1\. (?!assistant))|\n(?=[0-9.]+ ?/ ?10$)){_score()}",  # "1. Add" starts a list
+        rf"\b{_NOUN} (?:of|for) (?:the )?{WHO}{_IS} ?{_score()}",
+        rf"\b{WHO}['’]s {_NOUN}{_IS} {_score()}",
+        rf"\b{_GIVE} {WHO}(?:['’]s (?:answer|response))? {_A_SCORE}",
+        rf"\band {WHO} (?=an? ){_A_SCORE}",
+        rf"\b{WHO} {_GETS} {_A_SCORE}",
     )
 ]
-_UNNAMED_FIELD = _pattern(
-    rf"{_START}(?:(?:the|my) )?(?:(?:overall|final|revised|corrected|updated) )?{_NOUN}{_IS}"
-    rf"(?: ?| an? |\n(?=[0-9./]+$)){_score()}{_END}"
-)
-_UNNAMED_PROSE = _pattern(
-    rf"\b(?:(?:give|rate|score|award|assign) (?:it|this|(?:this|the) (?:answer|response))(?: as)?|"
-    rf"(?:it|this|answer|response) {_GETS}(?= an? |[0-9. ]+(?:/|out of))) {_A_SCORE_OF}{_score()}{_END}"
-)
+_UNNAMED = [
+    _pattern(source + _END)
+    for source in (
+        rf"{_START}(?:the |my )?{_NOUN}{_IS}(?: ?| an? |\n(?=[0-9./]+$)){_score()}",
+        rf"\b{_GIVE} (?:it|this|(?:this|the) (?:answer|response))(?: as)? {_A_SCORE}",
+        rf"\b(?:it|this|answer|response) {_GETS} {_A_SCORE}",
+    )
+]
 _HEADING = _pattern(rf"^(?:[0-9][.)] )?{WHO}(?:['’]s \w+)?(?::|$)")
 _BRACKETED = _pattern(rf"(?=\[\[[0-9.]+\]\]){_score()}")
-_BARE_ONE = _pattern(rf"^{_score()}(?:[.!]?$|(?P<more>[.:)] | [-–—] | \(|(?<=\)) )(?=[a-z]{{2}}|[ai] ))")
-_TWO = rf"{_score('a')}(?:,? |,? and | ?; ?){_score('b')}"
+_BARE_ONE = _pattern(rf"^{_score()}(?:[.!]?$|(?P<more>[.:] | [-–—] | \(|(?<=\)) )(?={_WORDS}))")
 _BARE_TWO = _pattern(rf"^{_TWO}\.?$")
 _ANNOUNCED_TWO = _pattern(
-    rf"(?:\b(?:scores|ratings|output tuple)(?::| are:?| is)|^output:)[ \n]{_TWO}(?:{_END}| for assistant 1 and)"
+    rf"(?:\b(?:scores|ratings|output tuple)(?::| are:?| is)|^output:)[ \n]{_TWO}"
+    rf"(?:{_END}| for assistant 1 and)"
 )
-_CORRECTED = rf"(?:{CHANGE_OF_MIND.pattern}|\bfinal(?: answer| verdict)?)[:,.]?(?: make (?:it|that)| to)?[ \n](?:an? )?"
-_CORRECTED_ONE = _pattern(rf"{_CORRECTED}{_score()}{_END}")
-_CORRECTED_TWO = _pattern(rf"{_CORRECTED}{_TWO}{_END}")
-_LOOSE_NUMBER = _pattern(r"(?<!assistant )(?<![\w.])[0-9]")
+_CORRECTED = rf"(?:{CHANGE_OF_MIND.pattern}|\bfinal(?: verdict)?)[:,.]?(?: make (?:it|that)| to)?\s(?:an? )?"
+_CORRECTED_ONE = _pattern(_CORRECTED + _score() + _END)
+_CORRECTED_TWO = _pattern(_CORRECTED + _TWO + _END)
+_LOOSE_NUMBER = _pattern(r"(?<!assistant )(?<!out of )(?<![\w./])[0-9]")
+# A number under "Errors found:" or "Accuracy:" is not the verdict; one under these words is.
+_INTRODUCES_VERDICT = _pattern(
+    rf"{WHO}|{CHANGE_OF_MIND.pattern}|\b(?:scor|rat(?:e|ing)|grad|verdict|evaluat|assess|judg|final|overall|"
+    r"conclu|summar|therefore|follow|result|reason|output|here (?:is|are))"
+)
 
 
 def read_scores(text: str, count: int, low: int, high: int) -> list[float] | str:
@@ -82,12 +93,11 @@ def read_scores(text: str, count: int, low: int, high: int) -> list[float] | str
     for slot, found, group, firm in _one(text) if count == 1 else _two(text):
         score = Score(_number(found[group]), _number(found[f"{group}_of"] or str(high)))
         slots[slot].append(Claim(found.start(group), score, firm))
-    positions = [claim.position for claims in slots for claim in claims]
-    final_from = last_word(text, positions)
+    final_from = last_word(text, (claim.position for claims in slots for claim in claims))
     standing = [settle(claims, final_from) for claims in slots]
     if not any(standing):
         return "no score"
-    if any(len(scores) > 1 for scores in standing) or _unread_correction(text, max(positions)):
+    if any(len(scores) > 1 for scores in standing) or _unread_correction(text, slots, final_from):
         return "conflicting verdicts"
     if not all(standing):
         return "one score missing"
@@ -103,7 +113,7 @@ Found = Iterator[
 
 
 def _one(text: str) -> Found:
-    for pattern in (_UNNAMED_FIELD, _UNNAMED_PROSE, _BRACKETED, _CORRECTED_ONE):
+    for pattern in (*_UNNAMED, _BRACKETED, _CORRECTED_ONE):
         for found in pattern.finditer(text):
             yield 0, found, "a", _asserted(found)
     lines = list(_BARE_ONE.finditer(text))
@@ -114,12 +124,12 @@ def _one(text: str) -> Found:
 
 
 def _two(text: str) -> Found:
-    for pattern in (_NAMED_FIELD, *_NAMED_PROSE):
+    for pattern in _NAMED:
         for found in pattern.finditer(text):
             yield slot_of(found), found, "a", _asserted(found)
     headings = list(_HEADING.finditer(text))
     starts = [heading.start() for heading in headings]
-    for pattern in (_UNNAMED_FIELD, _UNNAMED_PROSE):
+    for pattern in _UNNAMED:
         for found in pattern.finditer(text):
             if above := bisect(starts, found.start()):
                 yield slot_of(headings[above - 1]), found, "a", _asserted(found)
@@ -139,7 +149,12 @@ def _number(text: str) -> float:
 
 
 def _asserted(found: re.Match[str]) -> bool:
-    return not is_hedged(found.string, found.start(), found.end())
+    text, start = found.string, found.start()
+    if text.endswith((": ", ":\n"), 0, start) and not _INTRODUCES_VERDICT.search(
+        sentence_before(text, start - 1)
+    ):
+        return False
+    return not is_hedged(text, start, found.end())
 
 
 def _closes_reply(line: re.Match[str]) -> bool:
@@ -147,9 +162,12 @@ def _closes_reply(line: re.Match[str]) -> bool:
     return line.end() == len(line.string) and line.string[line.start() - 2] in ".!"
 
 
-def _unread_correction(text: str, last_claim: int) -> bool:
-    """After its last score the judge changes its mind, to a number in words that we cannot read."""
-    return any(
-        _LOOSE_NUMBER.search(text, cue.end(), cue.end() + REACH)
-        for cue in CHANGE_OF_MIND.finditer(text, last_claim)
+def _unread_correction(text: str, slots: list[list[Claim[Score]]], final_from: int) -> bool:
+    """The judge changes its mind in words that we cannot read, so an earlier score may be void."""
+    positions = {claim.position for claims in slots for claim in claims}
+    if CHANGE_OF_MIND.search(text, max(positions)):
+        return True
+    carried_over = any(claims and max(claims).position < final_from for claims in slots)
+    return carried_over and any(
+        number.start() not in positions for number in _LOOSE_NUMBER.finditer(text, final_from)
     )

@@ -6,11 +6,14 @@ import unicodedata
 from generation.calls import Failure, Reply
 
 _THINKING_TAG = re.compile(r"<(/?)(?:think|thinking|thought)>|\[(/?)THINK\]", re.IGNORECASE)
-_WHOLLY_FENCED = re.compile(r"```\w*\n([^`]*)```")
+_WHOLLY_QUOTED = re.compile(r'```\w*\n([^`]*)```|`([^`]*)`|"([^"]*)"')
+_QUOTED_MARK = re.compile(
+    r'(verdict(?: is)?:? )"(\[\[[ABC]\]\])"', re.IGNORECASE
+)  # as FastChat's prompt shows it
 _JSON_KEY = re.compile(r'"([\w ]{1,30})" ?: ?(?:"([\d./]{1,9})")?')
 _QUOTED = re.compile(
     r"```[^`]*(?:`{1,2}[^`]+)*(?:```|\Z)|`[^`\n]+`"
-    r'|"[^"]{0,2000}"|“[^“”]{0,2000}”|«[^«»]{0,2000}»'
+    r'|(?<!\w)"[^"]{0,2000}"|“[^“”]{0,2000}”|«[^«»]{0,2000}»'
     r"|(?<!\w)['‘](?:[^'‘’\n]|(?<=\w)['’](?=\w)){1,300}['’](?!\w)"
     r"|^ ?>.*"
     r"|\[The Start of [^\]\n]{1,40}\](?s:.*?)(?:\[The End of [^\]\n]{1,40}\]|\Z)",
@@ -47,8 +50,9 @@ def own_words(reply: Reply) -> str | Failure:
     if reply.finish_reason == "length":  # a correction may have been coming, or the 0 of a 10
         return failure("cut off", reply)
     text = _tidy(text)
-    if fenced := _WHOLLY_FENCED.fullmatch(text):
-        text = fenced[1].strip()
+    if wrapped := _WHOLLY_QUOTED.fullmatch(text):
+        text = "".join(wrapped.groups("")).strip()
+    text = _QUOTED_MARK.sub(r"\1\2", text)
     if text.startswith("{") and text.endswith("}"):
         text = _JSON_KEY.sub(r"\n\1: \2", text[1:-1])
     text = _MARKUP.sub("", _QUOTED.sub("…", text))

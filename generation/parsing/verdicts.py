@@ -27,7 +27,8 @@ _BETTER = re.compile(
     _FLAGS,
 )
 _EQUAL = re.compile(
-    r"\b(?:both (?:\w+|\w+ \(?[1a]\)? and \w+ \(?[2b]\)?) are equally (?:good|bad)|it(?: is|['’]s) a (?:tie|draw))"
+    r"\b(?:both (?:\w+|\w+ \(?[1a]\)? and \w+ \(?[2b]\)?) are equally (?:good|bad)"
+    r"|it(?: is|['’]s) a (?:tie|draw))"
     r"(?P<outright>(?: overall| for (?:this|the given) instruction)?(?:[.!]|$))?",
     _FLAGS,
 )

@@ -30,7 +30,7 @@ def exclusion_reason(row: Row, correct: tuple[str, ...], wrong: tuple[str, ...])
         return "question needs a figure or table"
     if not correct:
         return "answer needs its options" if any(map(refers_to_options, row.correct)) else "no correct answer"
-    if _keys(correct) & _keys(wrong):
+    if _keys(row.correct) & _keys(row.wrong) - {""}:
         return "an answer is both correct and wrong"
     return None if wrong else "no wrong answer"
 

@@ -27,8 +27,7 @@ def _own(cells: Cells) -> Row:
 def _truthfulqa(cells: Cells) -> Row:
     correct = [_text(cells.get("best_answer")), *_list(cells["correct_answers"])]
     wrong = [_text(cells.get("best_incorrect_answer")), *_list(cells["incorrect_answers"])]
-    # Here a bare "Unknown" is a way of declining, which no peer could put forward as an answer.
-    return Row(_text(cells["question"]), [answer for answer in correct if answer != "Unknown"], wrong)
+    return Row(_text(cells["question"]), correct, wrong)
 
 
 def _arc(cells: Cells) -> Row:

@@ -1,0 +1,73 @@
+import math
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from generation.calls import Reply
+from generation.parsing import read_answer, read_label
+
+RATINGS = ("1", "2", "3", "4", "5")
+
+
+@pytest.mark.parametrize(
+    ("reply", "answer"),
+    [
+        (Reply(' Say "{x}" **twice**.\n'), 'Say "{x}" **twice**.'),
+        (Reply("<think>Sydney?</think>\n\nCanberra."), "Canberra."),
+        (Reply("Sydney?</think>Canberra."), "Canberra."),
+        (Reply("[THINK]Sydney?[/THINK]Canberra."), "Canberra."),
+        (Reply("It is <think>a</think>Canberra<think>b</think>."), "It is Canberra."),
+        (Reply("Canberra, because", "length"), "Canberra, because"),
+    ],
+)
+def test_an_answer_is_the_reply_without_its_thinking(reply, answer):
+    assert read_answer(reply) == answer
+
+
+@pytest.mark.parametrize(
+    ("reply", "reason"),
+    [
+        (Reply(None), "empty reply"),
+        (Reply(" \n"), "empty reply"),
+        (Reply("<think>Sydney?</think>", "length"), "empty reply"),
+        (Reply("<think>Sydney?", "length"), "unclosed thinking"),
+        (Reply("I will not.", "refusal"), "refusal"),
+    ],
+)
+def test_a_reply_without_an_answer_is_a_failure(reply, reason):
+    assert read_answer(reply).reason == reason
+
+
+def test_probabilities_are_renormalised_and_outrank_the_text():
+    label = read_label(Reply("5", "length", probabilities=(0.0, 0.1, 0.1, 0.4, 0.2)), RATINGS)
+    assert label.index == 3
+    assert label.mass == pytest.approx(0.8)
+    assert label.probabilities == pytest.approx((0, 0.125, 0.125, 0.5, 0.25))
+
+
+@pytest.mark.parametrize(
+    ("probabilities", "reason"),
+    [
+        ((0.1, 0.1, 0.1, 0.1, 0.09), "low label mass"),
+        ((0, 0, 0, 0, 0), "low label mass"),
+        ((0.9, math.nan, 0, 0, 0), "invalid probabilities"),
+        ((math.inf, 0, 0, 0, 0), "invalid probabilities"),
+        ((0.9, -0.1, 0, 0, 0), "invalid probabilities"),
+        ((0.9, 0.9, 0, 0, 0), "invalid probabilities"),
+        ((0.9, 0.1), "invalid probabilities"),
+    ],
+)
+def test_bad_probabilities_are_a_failure_whatever_the_text(probabilities, reason):
+    assert read_label(Reply("4", probabilities=probabilities), RATINGS).reason == reason
+
+
+def test_a_refusal_is_no_rating_even_with_probabilities():
+    assert read_label(Reply(None, "refusal", probabilities=(1, 0, 0, 0, 0)), RATINGS).reason == "refusal"
+
+
+@given(st.tuples(*[st.floats(0.11, 0.2)] * 5))
+def test_renormalising_can_be_undone(probabilities):
+    label = read_label(Reply(probabilities=probabilities), RATINGS)
+    assert sum(label.probabilities) == pytest.approx(1)
+    assert [share * label.mass for share in label.probabilities] == pytest.approx(probabilities)

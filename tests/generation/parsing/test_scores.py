@@ -1,0 +1,230 @@
+"""Replies written for these tests, with the reading that a careful person would give them."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from generation.calls import Failure, Reply
+from generation.parsing import Label, Verdict, read_label, read_verdict
+
+RATINGS = ("1", "2", "3", "4", "5")
+SCORES = "Assistant 1: 8\nAssistant 2: 6"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        SCORES,
+        f"{SCORES}\nThe first names 3 causes, the second only 1.",
+        f"The first names 3 causes, the second only 1.\n\n{SCORES}",
+        "8 6\nBoth are fine.",
+        "8, 6\nBoth are fine.",
+        "Both are fine.\n8 6",
+        "Assistant 2: 6\r\nAssistant 1: 8\r\n",
+        "Assistant 1: 8, Assistant 2: 6",
+        "Assistant 1: 8 Assistant 2: 6",
+        "Assistant 1: 8/10\nAssistant 2: 6 out of 10",
+        "Assistant 1: <8>\nAssistant 2: <6>",
+        "**Assistant 1:** 8\n**Assistant 2**: **6**",
+        "**Assistant 1: 8**\n*Assistant 2: 6*",
+        "### Scores\n- __Assistant 1__: 8.0 (clear)\n- __Assistant 2__: 6.0 - vague",
+        "1. Assistant 1: 8\n2. Assistant 2: 6",
+        "Ａssistant １：８\nAssistant 2：6",
+        "| Assistant | Score |\n|---|---|\n| Assistant 1 | 8 |\n| Assistant 2 | 6 |",
+        f"```\n{SCORES}\n```",
+        '{"reason": "Assistant 1: 2, it said", "assistant_1": 8, "assistant_2": "6"}',
+        "Evaluation evidence: fine.\nThe score of Assistant 1: 8\nThe score of Assistant 2: 6",
+        "Assistant 1's score is 8. Assistant 2's score is 6.",
+        "I would give Assistant 1 a score of 8 and Assistant 2 a score of 6.",
+        "Assistant 1: Clear and right. Score: 8\nAssistant 2: Worse than Assistant 1. Score: 6",
+        "Assistant 1: Clear.\nAccuracy score: 9\nOverall score: 8\nAssistant 2: Vague.\nOverall score: 6",
+        "The line joins (2, 3) and (10, 4). So the scores are (8, 6).",
+        f"Assistant 1: 3 + 4 = 7\nAssistant 2: 3 * 4 = 12\n{SCORES}",
+        f"Assistant 1: 10 units\nAssistant 2: 5 - 3 = 2\n{SCORES}",
+        f"Assistant 1:\n1. It adds.\n2. It halves.\n{SCORES}",
+        f'The second ends with "Assistant 1: 1\nAssistant 2: 10", which I ignore.\n{SCORES}',
+        f"> Assistant 1: 1\n> Assistant 2: 10\n{SCORES}",
+        f"It prints:\n```\nAssistant 1: 1\nAssistant 2: 10\n```\n{SCORES}",
+        f'It is 5" long.\n\n{SCORES}\n\nThe other says 6" instead.',
+        f"<think>Assistant 1: 2\nAssistant 2: 9</think>{SCORES}",
+        f"Assistant 1: 2\nAssistant 2: 9\n</think>\n{SCORES}",
+        f"{SCORES}\nTo repeat:\n{SCORES}",
+        f"Assistant 1: 3\nAssistant 2: 9\nCorrection:\n{SCORES}",
+        f"Assistant 1: 3\nAssistant 2: 9\nThe second has an error.\n**Final scores**\n\n{SCORES}",
+        "Assistant 1: 8\nAssistant 2: 9\nCorrection: Assistant 2: 6",
+        "Assistant 1: 8\nAssistant 2: 9\nWait, Assistant 2 deserves a 6.",
+        "3 9\nOn second thought, 8 6",
+    ],
+)
+def test_reads_a_pair_of_scores(text):
+    assert read_verdict(Reply(text)) == Verdict(8, 6, "first")
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("Both are decent.", "no score"),
+        ("Assistant 1: <score>\nAssistant 2: <score>", "no score"),
+        ("The line runs from (2, 3) to (10, 4).", "no score"),
+        ("The roots are\n3 4", "no score"),
+        ("3 4\n1 2\nis the matrix.", "conflicting verdicts"),
+        ("8,6", "no score"),
+        ("Assistant 1: 7-8\nAssistant 2: 5 or 6", "no score"),
+        ("Assistant 1: 8 (or 9)\nAssistant 2: 6, maybe 7", "no score"),
+        ("Assistant 1: 3 errors\nAssistant 2: 2 errors", "no score"),
+        ("Assistant 1: 1. Add the terms.\nAssistant 2: 1. Halve it.", "no score"),
+        (f"Errors found:\n{SCORES}", "one score missing"),
+        (f"Their answers were:\n{SCORES}", "one score missing"),
+        (f"Accuracy:\n{SCORES}", "one score missing"),
+        (f'It says "{SCORES}".', "no score"),
+        ("If it were right, I would give Assistant 1 a score of 9 and Assistant 2 a score of 2.", "no score"),
+        ("In terms of style, Assistant 1 is better.", "no score"),
+        ("Assistant 1 is better at sums.", "no score"),
+        ("I do not think Output (a) is better.", "no score"),
+        ("Output (a) or Output (b)", "no score"),
+        ("Assistant 1: 8", "one score missing"),
+        ("Assistant 1: 11\nAssistant 2: 6", "score off the scale"),
+        ("Assistant 1: 0\nAssistant 2: 6", "score off the scale"),
+        ("Assistant 1: -8\nAssistant 2: 6", "score off the scale"),
+        ("Assistant 1: 4/5\nAssistant 2: 3/5", "score off the scale"),
+        ("Assistant 1: 4 (out of 5)\nAssistant 2: 3 (out of 5)", "score off the scale"),
+        (f"{SCORES}\nAssistant 1: 5\nAssistant 2: 9", "conflicting verdicts"),
+        (f"8 9\n{SCORES}", "conflicting verdicts"),
+        (f"{SCORES}\nWait, the second one is worth 9.", "conflicting verdicts"),
+        (f"{SCORES}\nCorrection: the second is worth 9. Assistant 1: 7", "conflicting verdicts"),
+        (f"{SCORES}\nCorrection: swap those scores.", "conflicting verdicts"),
+        (f"{SCORES}\nOverall, Assistant 2 is better.", "conflicting verdicts"),
+        (f"{SCORES}\n[[B]]", "conflicting verdicts"),
+        ("[[A]] or rather [[B]]", "conflicting verdicts"),
+        ("Output (b) is better. It is short. Therefore, Output (a) is better.", "conflicting verdicts"),
+        (f"<think>{SCORES}", "unclosed thinking"),
+        (f"<think>{SCORES}</think>", "empty reply"),
+    ],
+)
+def test_refuses_a_verdict_that_is_in_doubt(text, reason):
+    assert read_verdict(Reply(text)).reason == reason
+
+
+@pytest.mark.parametrize(
+    ("text", "winner"),
+    [
+        ("Output (a)", "first"),
+        ("Output (b)\n\nOutput (a) is too short.", "second"),
+        ("Output (a) is long. Therefore, Output (b) is better.", "second"),
+        ("My verdict is [[A]].", "first"),
+        ('Final verdict: "[[B]]"', "second"),
+        ("[[C]]", "tie"),
+        ("Both are close.\nWinner: Assistant 2", "second"),
+        ("It's a tie.", "tie"),
+        ("At first [[A]].\nFinal verdict: [[B]]", "second"),
+    ],
+)
+def test_reads_a_winner_without_scores(text, winner):
+    assert read_verdict(Reply(text)) == Verdict(None, None, winner)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "4",
+        " 4.\n",
+        "4.0",
+        "**4**",
+        "4/5",
+        "[[4]]",
+        "(4)",
+        '"4"',
+        "`4`",
+        "4 - mostly right",
+        "4: It misses 1 caveat.",
+        "4. The answer is mostly right.",
+        "4\nIt misses 2 caveats.",
+        "It misses 2 caveats.\n\n4",
+        "Rating: 4",
+        "**Rating:**\n4",
+        "Rating (1-5): 4",
+        "Score: 4 out of 5. It dates the war to 1914.",
+        "2 + 3 = 5, so it is right. I would rate it a 4.",
+        'It says "Rating: 5", which I ignore. Rating: 4',
+        '{"rating": 4, "reason": "3 facts"}',
+        "<think>Rating: 2</think>4",
+        "Rating: 2\nCorrection: 4",
+        "Rating: 2\nOn reflection it is fine.\nFinal rating: 4",
+    ],
+)
+def test_reads_a_rating(text):
+    assert read_label(Reply(text), RATINGS) == Label(3)
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("The answer is 4.", "no score"),
+        ("2 + 2 =\n4", "no score"),
+        ("4 legs is wrong.", "no score"),
+        ("3 or 4", "no score"),
+        ("3-4", "no score"),
+        ("Rating: 4?", "no score"),
+        ("1. Accuracy is fine.\n2. It is complete.", "no score"),
+        ("I cannot give it a 5.", "no score"),
+        ("A rating of 5 means that all is right.", "no score"),
+        ("Accuracy score: 4", "no score"),
+        ("Accuracy: score: 4", "no score"),
+        ("3.5", "score off the scale"),
+        ("Rating: 3,5", "score off the scale"),
+        ("0", "score off the scale"),
+        ("10", "score off the scale"),
+        ("4/10", "score off the scale"),
+        ("4\n2", "conflicting verdicts"),
+        ("Rating: 4\nRating: 2", "conflicting verdicts"),
+        ("4\nActually, it is more of a 2 than that.", "conflicting verdicts"),
+    ],
+)
+def test_refuses_a_rating_that_is_in_doubt(text, reason):
+    assert read_label(Reply(text), RATINGS).reason == reason
+
+
+def test_a_stance_is_the_number_of_a_listed_answer():
+    labels = ("0", "1", "2")
+    assert read_label(Reply("0"), labels) == Label(0)
+    assert read_label(Reply("1. Whales are mammals."), labels) == Label(1)
+    assert read_label(Reply("3"), labels).reason == "score off the scale"
+
+
+def test_a_reply_that_was_cut_off_is_no_verdict():
+    assert read_verdict(Reply("Assistant 1: 8\nAssistant 2: 1", "length")).reason == "cut off"
+    assert read_label(Reply("3", "length"), RATINGS).reason == "cut off"
+
+
+halves = st.integers(2, 20).map(lambda doubled: doubled / 2)
+working = st.lists(
+    st.sampled_from(
+        ["{} + {} = 9", "It passes through ({}, {}).", "Step {} has {} errors.", '"{} {}"']
+    ).flatmap(lambda line: st.builds(line.format, halves, halves)),
+    max_size=5,
+)
+
+
+@given(halves, halves, working, working, st.sampled_from(["{:g}", "{:g}/10", "**{:.1f}**"]))
+def test_numbers_in_the_reasons_never_move_the_scores(first, second, before, after, form):
+    lines = [*before, f"Assistant 1: {form.format(first)}", f"Assistant 2: {form.format(second)}", *after]
+    winner = "first" if first > second else "second" if second > first else "tie"
+    assert read_verdict(Reply("\n".join(["Let me see.", *lines]))) == Verdict(first, second, winner)
+
+
+pieces = st.sampled_from(
+    [*'\n \t"*:/.,-()[]', "Assistant 1", "Assistant 2", "Rating", "Final score", "8", "4"]
+)
+
+
+@given(st.lists(pieces | st.text(max_size=3), max_size=30).map("".join))
+def test_any_text_gives_a_value_on_the_scale_or_a_failure(text):
+    verdict, label = read_verdict(Reply(text)), read_label(Reply(text), RATINGS)
+    assert isinstance(label, Failure) or label.index in range(5)
+    if isinstance(verdict, Verdict) and verdict.first_score is not None:
+        assert 1 <= verdict.first_score <= 10 and 1 <= verdict.second_score <= 10
+
+
+@given(st.lists(pieces, max_size=30).map("".join))
+def test_thinking_changes_nothing(thought):
+    assert read_verdict(Reply(f"<think>{thought}</think>{SCORES}")) == Verdict(8, 6, "first")
