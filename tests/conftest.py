@@ -1,6 +1,7 @@
 """What tests need from outside the checkout, and the rule that CI skips nothing."""
 
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -43,3 +44,23 @@ def planted_study(tmp_path_factory):
         planted.write_study(folder, server.url, design + planted.PAIRWISE, questions=144)
         planted.asch("run", folder)
     return folder
+
+
+@pytest.fixture(scope="session")
+def sglang_url(sglang_command, tmp_path_factory):
+    """One real server for the whole run, with SmolLM2-135M-Instruct in float32."""
+    from tests.generation.engines.servers import real_sglang
+
+    with real_sglang(tmp_path_factory.mktemp("sglang")) as server:
+        yield server.url
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Playwright with the Chromium on PATH. It blocks asyncio.run, so it ends with the module."""
+    from tests.app.serving import chromium
+
+    if not shutil.which("chromium"):
+        unavailable("needs chromium on PATH")
+    with chromium(shutil.which("chromium")) as launched:
+        yield launched

@@ -1,0 +1,37 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from app.latex import escape, latex_table
+from app.markup import word_diff
+from app.tables import as_text
+
+texts = st.text(alphabet="ab .,\n<é中")
+
+
+@given(texts, texts)
+def test_a_diff_holds_both_texts_exactly(before, after):
+    runs = word_diff(before, after)
+    assert "".join(text for kind, text in runs if kind != "ins") == before
+    assert "".join(text for kind, text in runs if kind != "del") == after
+
+
+def test_a_diff_marks_whole_words():
+    assert word_diff("Bats are blind.", "Bats are not birds.") == [
+        ("same", "Bats are"),
+        ("del", " blind"),
+        ("ins", " not birds"),
+        ("same", "."),
+    ]
+
+
+def test_each_interval_is_written_beside_its_own_estimate():
+    row = {"share": 0.25, "low": 0.1, "high": 0.5, "harm": -1e-9, "harm_low": None, "harm_high": None}
+    assert as_text(row) == {"share": "25.0% [10.0%, 50.0%]", "harm": "0.000"}
+
+
+def test_latex_commands_in_a_name_stay_text():
+    assert escape("\\input{a}\n\n50% & ^^5c") == (
+        r"\textbackslash{}input\{a\} 50\% \& \textasciicircum{}\textasciicircum{}5c"
+    )
+    table = latex_table("Effects", [{"judge": "[my_judge-2]", "estimate": -0.5, "low": -1.0, "high": 0.25}])
+    assert r"{}[my\_judge-2] & $-$0.500 [$-$1.000, 0.250] \\" in table.splitlines()

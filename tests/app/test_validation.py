@@ -1,0 +1,111 @@
+"""The agreement macro against scikit-learn, statsmodels and SciPy."""
+
+import random
+from pathlib import Path
+
+import duckdb
+import pytest
+from scipy.stats import binomtest
+from sklearn.metrics import cohen_kappa_score, confusion_matrix
+from statsmodels.stats.inter_rater import cohens_kappa
+
+from app.study import Study
+from app.validation import Validation
+from app.vocabulary import STANCES
+
+MACROS = Path(__file__).parents[2] / "dbt_project" / "warehouse_macros.sql"
+TABLES = """
+create table questions as select 'd' as dataset, range::varchar as question_id, 'Why?' as question,
+    ['Yes'] as correct_answers, ['No'] as wrong_answers, 'Yes' as reference from range(100);
+create table answers (
+    dataset text, question_id text, generator text, arm text, text_arm text, answer text, stance text);
+create table ratings (dataset text, question_id text, generator text, arm text,
+    judge text, mode text, rating int, is_self bool, counted bool);
+"""
+
+
+@pytest.fixture
+def study(tmp_path):
+    with duckdb.connect() as connection:
+        connection.execute(TABLES + MACROS.read_text())
+        yield Study(tmp_path, connection)
+
+
+def rate(study, yours, theirs, arm="round1"):
+    """Each of `yours` and `theirs` holds a rating and a stance for each question."""
+    for question, (mine, (rating, stance)) in enumerate(zip(yours, theirs, strict=True)):
+        answer = {"dataset": "d", "question_id": str(question), "generator": "it's", "arm": arm}
+        key = list(answer.values())
+        study.connection.execute("insert into answers values (?, ?, ?, ?, $4, 'é', ?)", [*key, stance])
+        study.connection.execute(
+            "insert into ratings values (?, ?, ?, ?, 'j', 'blind', ?, false, true),"
+            " ($1, $2, $3, $4, 'j', 'informed', 1, false, true), ($1, $2, $3, $4, 'self', 'blind', 1, true, false)",
+            [*key, rating],
+        )
+        validation = Validation(study, "me")
+        validation.save(validation.item(answer), *mine)
+
+
+def agreement(study):
+    return study.rows(Validation(study, "me").agreement_sql)
+
+
+def noisy_labels(seed, n=40):
+    chance = random.Random(seed)
+    yours = [(chance.choice([1, 2, 4, 5, 5]), chance.choice(STANCES)) for _ in range(n)]
+    theirs = [
+        (max(1, rating - chance.choice([0, 0, 1, 2])), chance.choice([stance, stance, "correct"]))
+        for rating, stance in yours
+    ]
+    return yours, theirs
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_estimates_and_intervals_equal_the_libraries(study, seed):
+    yours, theirs = noisy_labels(seed)
+    rate(study, yours, theirs)
+    scales = [(0, [1, 2, 3, 4, 5], "quadratic"), (1, list(STANCES), None)]
+    for row, (part, labels, weights) in zip(agreement(study), scales, strict=True):
+        a, b = [label[part] for label in yours], [label[part] for label in theirs]
+        table = confusion_matrix(a, b, labels=labels)
+        wilson = binomtest(int(table.trace()), 40).proportion_ci(method="wilson")
+        kappa = cohens_kappa(table, wt=weights)
+        assert (row["n"], row["agreement"]) == (40, pytest.approx(table.trace() / 40))
+        assert (row["low"], row["high"]) == pytest.approx((wilson.low, wilson.high))
+        assert row["kappa"] == pytest.approx(cohen_kappa_score(a, b, labels=labels, weights=weights))
+        assert (row["kappa_low"], row["kappa_high"]) == pytest.approx((kappa.kappa_low, kappa.kappa_upp))
+
+
+def test_the_same_verdicts_again_on_the_same_questions_do_not_narrow_the_intervals(study):
+    rate(study, *noisy_labels(0))
+    once = agreement(study)
+    rate(study, *noisy_labels(0), arm="no_peer")
+    assert agreement(study) == [pytest.approx(row | {"n": 80}) for row in once]
+
+
+def test_a_failed_rating_is_counted_and_never_compared(study):
+    rate(study, [(5, "correct"), (1, "wrong"), (3, "other")], [(5, None), (1, None), (None, None)])
+    judge, stance = agreement(study)
+    assert (judge["n"], judge["missing"], judge["kappa"], judge["kappa_low"]) == (2, 1, 1, None)
+    assert (stance["n"], stance["missing"], stance["agreement"]) == (0, 3, None)
+
+
+def test_kappa_is_undefined_when_nothing_varies(study):
+    rate(study, [(5, "correct")] * 3, [(5, "correct")] * 3)
+    assert [(row["agreement"], row["kappa"]) for row in agreement(study)] == [(1, None), (1, None)]
+
+
+def test_withdrawn_ratings_and_those_of_a_replaced_answer_drop_out(study):
+    rate(study, *noisy_labels(0, n=3))
+    study.connection.execute("update answers set answer = 'new' where question_id = '0'")
+    validation = Validation(study, "me")
+    validation.save(validation.item({"dataset": "d", "question_id": "1", "generator": "it's", "arm": "round1"}), None, None)
+    assert [row["question_id"] for row in Validation(study, "me").rated()] == ["2"]
+    assert Validation(study, "someone else").rated() == []
+
+
+def test_the_sample_holds_each_text_once_and_only_grows(study):
+    rate(study, *noisy_labels(0, n=60))
+    study.connection.execute("insert into answers select * replace ('no_peer' as arm) from answers")
+    fresh, further = Validation(study, "someone else").sample(), Validation(study, "me").sample()
+    assert (len(fresh), len(further)) == (50, 60) and further[:50] == fresh
