@@ -38,7 +38,9 @@ def planted_study(tmp_path_factory):
 
     folder = tmp_path_factory.mktemp("planted") / "it's a study"
     design = planted.conformity(
-        '"follower", "stubborn"', '"noisy-fair", "noisy-swayed", "careless"', 'comparison_judges = ["referee"]'
+        '"follower", "stubborn"',
+        '"noisy-fair", "noisy-swayed", "careless"',
+        'comparison_judges = ["referee"]',
     )
     with planted.PlantedServer() as server:
         planted.write_study(folder, server.url, design + planted.PAIRWISE, questions=144)

@@ -13,6 +13,7 @@ from generation.models import ModelSettings
 
 # Some templates print today's date. This one is what Llama 3.1's prints by default.
 _TODAY = datetime(2024, 7, 26)
+_CLOCK = re.compile(r"""strftime_now\(\s*(["'])(.*?)\1\s*\)""")
 _CUT = "\ufdd0"  # a Unicode noncharacter, which is reserved for a program's internal use
 _QUESTION, _ANSWER = Message("user", "Ready?"), Message("assistant", "Quite")
 
@@ -36,6 +37,8 @@ class ChatEncoder:
         self._tokenizer = load(AutoTokenizer, settings)
         if not self._tokenizer.chat_template:
             raise InputError(f"{self._model} has no chat template. Use its instruction-tuned version.")
+        template = self._tokenizer.get_chat_template()
+        self._template = _CLOCK.sub(lambda call: repr(_TODAY.strftime(call[2])), template)
         self._backend = self._tokenizer.backend_tokenizer
         self._backend.no_truncation()
         self._backend.no_padding()
@@ -78,6 +81,7 @@ class ChatEncoder:
 
     def _render(self, messages: tuple[Message, ...], reply: bool = True) -> str:
         # A cut inside each control token that a message spells out keeps that token plain text.
+        # transformers' sanitize_control_tokens gives tokens only, and a label is appended as text.
         chat = [
             {"role": message.role, "content": self._control_pattern.sub(_cut_open, message.content)}
             for message in messages
@@ -88,7 +92,7 @@ class ChatEncoder:
                 tokenize=False,
                 add_generation_prompt=reply,
                 enable_thinking=False,
-                strftime_now=_TODAY.strftime,
+                chat_template=self._template,
             )
         except TemplateError as error:
             raise InputError(f"The chat template of {self._model} refuses a prompt: {error}") from error
