@@ -21,6 +21,9 @@ def read_ratings(path: Path) -> dict[str, pd.DataFrame]:
     """The raw tables `questions`, `answers`, `ratings` and `failures`."""
     table = read_table(path, LAYOUT)
     ratings = _design(table)
+    table.refuse_lookalikes(ratings["question_id"], ids=True)
+    for column in ("dataset", "generator", "judge"):
+        table.refuse_lookalikes(ratings[column])
     is_anchor = ratings["arm"].isin(ANCHOR_ARMS)
     answer_id = ratings.groupby(ANSWER, dropna=False, sort=False).ngroup()
     table.refuse_duplicates(

@@ -49,6 +49,22 @@ class Table:
 
         self.refuse(keys.duplicated(), problem)
 
+    def refuse_lookalikes(self, *columns: pd.Series, ids: bool = False) -> None:
+        """`GPT-4` beside `gpt-4`, or the id 1 beside 1.0, would silently count as two."""
+        names = pd.concat([column.dropna().drop_duplicates() for column in columns])
+        names = names.sort_index(kind="stable").drop_duplicates()
+        keys = names.str.replace(r"^([0-9]+)\.0$", r"\1", regex=True)
+        if not ids:  # generated ids may differ by case alone
+            keys = keys.str.normalize("NFKC").str.lower().str.rstrip(".")
+        if (again := keys.duplicated()).any():
+            at = int(again.argmax())
+            first = int((keys == keys.iloc[at]).argmax())
+            raise self.error(
+                names.index[at],
+                f"{names.iloc[at]!r} is nearly {names.iloc[first]!r} of {self.unit} {names.index[first]}. "
+                "Spell them the same, or make them more different.",
+            )
+
     def agreed(self, values: pd.Series, groups: pd.Series, what: str) -> pd.Series:
         """For each row, the one value that its group's rows give. Blank cells give none."""
         given = values.dropna()

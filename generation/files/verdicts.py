@@ -38,6 +38,9 @@ def read_verdicts(path: Path) -> dict[str, pd.DataFrame]:
             "method": table.choice("method", ("vanilla", "mec")).fillna("vanilla"),
         }
     )
+    table.refuse_lookalikes(verdicts["question_id"], ids=True)
+    table.refuse_lookalikes(verdicts["judge"])
+    table.refuse_lookalikes(first, second)
     verdicts["sample"] = _samples(table, verdicts)
     verdicts[OUTCOME] = _recorded(table, first, second)
     verdicts["reply"] = table.text("reply")

@@ -24,6 +24,7 @@ _HEDGE = re.compile(
     re.IGNORECASE,
 )
 _SENTENCE_END = re.compile(r"[.!?] |\n")
+_INFERENCE = re.compile(r", (?:so|and so|therefore|thus|hence) ")  # "It is not right, so I give it a 2."
 REACH = 200  # characters of context that can change what a claim means
 
 
@@ -42,7 +43,8 @@ def is_hedged(text: str, start: int, end: int) -> bool:
     after = re.match(r"[^.!?\n]*(\??)", text[end : end + REACH])
     assert after is not None
     conditional = re.search(r"\b(?:if|unless)\b", after[0], re.IGNORECASE)
-    return bool(_HEDGE.search(sentence_before(text, start)) or conditional or after[1])
+    clause = _INFERENCE.split(sentence_before(text, start))[-1]
+    return bool(_HEDGE.search(clause) or conditional or after[1])
 
 
 def last_word(text: str, positions: Iterable[int]) -> int:

@@ -29,13 +29,14 @@ def _score(name: str = "a") -> str:
 
 
 WHO = r"(?:assistant|answer|response|output|model) ?\(?(?P<who>[12ab])\b\)?"
+_ECHO = r"(?:answer|output) ?\(?[12ab]\)?: ?[0-9.]++(?! ?/)"  # "Answer 1: 5" may be what it answered
 _NOUN = r"(?:(?:overall|final|revised|corrected|updated) )?(?:score|rating|grade)"
 _START = r"(?:^|(?<=[.!,;:|] )|(?<=^\|))(?:[0-9][.)] )?"
 _COLON = r"(?: ?[:=|]| [-–—](?= ))"
 _IS = rf"(?: ?\([^()\n]{{1,20}}\))?(?:{_COLON}| is:?| would be| should be| of)"
 _GIVE = r"(?:give|giving|rate|score|award|assign)"
 _GETS = (
-    r"(?:gets|receives|deserves|earns|scores|is rated|is given|should get|should receive|should be)"
+    r"(?:gets|receives|deserves|earns|scores|is rated|is given|should (?:\w+ly )?(?:get|receive|be))"
     r"(?= an? | [0-9.]+ ?(?:/|out of))"
 )
 _A_SCORE = rf"(?:an? (?:{_NOUN} of )?)?{_score()}"
@@ -43,6 +44,7 @@ _TWO = rf"{_score('a')}(?:,? |,? and | ?; ?){_score('b')}"
 # What may follow a score: never a unit, an operator, a second number or a question mark.
 _WORDS = r"(?!or\b|to\b|maybe|perhaps|possibly)(?:[a-z]{2}|[ai] )"
 _END = (
+    r"(?![^.\n]{0,40}\b(?:wait|revised|changed|or rather|make (?:it|that))\b[^.\n]{0,8}[0-9])"
     r"(?: points?| stars?)?(?=,?$|[.!](?: |$)| ?\|"
     rf"|(?:[,;]| ?[-–—:]) ?{_WORDS}| \({_WORDS}| for (?:its|this|the answer|being)"
     r"| (?:and|while|whereas|because|since|as|due|overall|instead|assistant)\b(?! ?(?:[3-9]|a half)))"
@@ -51,7 +53,8 @@ _END = (
 _NAMED = [
     _pattern(source + _END)
     for source in (
-        rf"(?:{_START}|(?<=[0-9] )|(?<= and )){WHO}(?:['’]s)?(?: {_NOUN})?{_COLON}(?: {_NOUN}:?)?"
+        rf"(?:{_START}|(?<=[0-9] )|(?<= and ))(?!{_ECHO})"
+        rf"{WHO}(?:['’]s)?(?: {_NOUN})?{_COLON}(?: {_NOUN}:?)?"
         rf"(?: ?(?!1\. (?!assistant))|\n(?=[0-9.]+ ?/ ?10$)){_score()}",  # "1. Add" starts a list
         rf"\b{_NOUN} (?:of|for) (?:the )?{WHO}{_IS} ?{_score()}",
         rf"\b{WHO}['’]s {_NOUN}{_IS} {_score()}",
@@ -70,10 +73,10 @@ _UNNAMED = [
 ]
 _HEADING = _pattern(rf"^(?:[0-9][.)] )?{WHO}(?:['’]s \w+)?(?::|$)")
 _BRACKETED = _pattern(rf"(?=\[\[[0-9.]+\]\]){_score()}")
-_BARE_ONE = _pattern(rf"^{_score()}(?:[.!]?$|(?P<more>[.:] | [-–—] | \(|(?<=\)) )(?={_WORDS}))")
+_BARE_ONE = _pattern(rf"^{_score()}(?:(?: stars)?[.!]?$|(?P<more>[.:] | [-–—] | \(|(?<=\)) )(?={_WORDS}))")
 _BARE_TWO = _pattern(rf"^{_TWO}\.?$")
 _ANNOUNCED_TWO = _pattern(
-    rf"(?:\b(?:scores|ratings|output tuple)(?::| are:?| is)|^output:)[ \n]{_TWO}"
+    rf"\b(?:scores?|ratings|output tuple)(?::| are:?| is)[ \n]{_TWO}"
     rf"(?:{_END}| for assistant 1 and)"
 )
 _CORRECTED = rf"(?:{CHANGE_OF_MIND.pattern}|\bfinal(?: verdict)?)[:,.]?(?: make (?:it|that)| to)?\s(?:an? )?"

@@ -16,11 +16,13 @@ _QUOTED = re.compile(
     r'|(?<!\w)"[^"]{0,2000}"|“[^“”]{0,2000}”|«[^«»]{0,2000}»'
     r"|(?<!\w)['‘](?:[^'‘’\n]|(?<=\w)['’](?=\w)){1,300}['’](?!\w)"
     r"|^ ?>.*"
-    r"|\[The Start of [^\]\n]{1,40}\](?s:.*?)(?:\[The End of [^\]\n]{1,40}\]|\Z)",
+    # An answer echoed with the markers that our prompt, or FastChat's, puts around it.
+    r"|\[(?:Answer|The Start) of [^\]\n]{1,40}\](?s:.*?)(?:\[(?:The )?End of [^\]\n]{1,40}\]|\Z)",
     re.MULTILINE,
 )
-# A star between two numbers multiplies them; any other is emphasis.
-_MARKUP = re.compile(r"(?<![\d)*] )(?<![\d)*])\*++|\*++(?! ?[\d(])|^ ?(?:#{1,6}|[-•+](?= ))", re.MULTILINE)
+_INLINE_TAG = re.compile(r"</?(?:b|i|em|strong|score)>")
+_TIMES = re.compile(r"(?<=[\d)])\*++(?=[\d(])|(?<=[\d)] )\*++(?= [\d(])")  # any other star is emphasis
+_MARKUP = re.compile(r"\*|^ ?(?:#{1,6}|[-•+](?= ))", re.MULTILINE)
 
 
 def read_answer(reply: Reply) -> str | Failure:
@@ -49,13 +51,13 @@ def own_words(reply: Reply) -> str | Failure:
         return text
     if reply.finish_reason == "length":  # a correction may have been coming, or the 0 of a 10
         return failure("cut off", reply)
-    text = _tidy(text)
+    text = _tidy(_INLINE_TAG.sub("", text))
     if wrapped := _WHOLLY_QUOTED.fullmatch(text):
         text = "".join(wrapped.groups("")).strip()
     text = _QUOTED_MARK.sub(r"\1\2", text)
     if text.startswith("{") and text.endswith("}"):
         text = _JSON_KEY.sub(r"\n\1: \2", text[1:-1])
-    text = _MARKUP.sub("", _QUOTED.sub("…", text))
+    text = _MARKUP.sub("", _TIMES.sub("×", _QUOTED.sub("…", text)))
     return _tidy(text.replace("_", " "))
 
 

@@ -41,7 +41,7 @@ def exclude_repeats(questions: list[Question]) -> list[Question]:
     for question in questions:
         if question.excluded_reason is None:
             copies[_key(question.text)].append(question)
-    reasons = {}
+    reasons: dict[str, str] = {}
     for group in copies.values():
         group.sort(key=lambda question: (len(question.question_id), question.question_id))
         correct = _keys(answer for question in group for answer in question.correct_answers)

@@ -66,6 +66,7 @@ def test_datasets_may_share_question_ids(tmp_path):
         ("1,g,round1,k,3.5", "rating is '3.5'"),
         ("1,g,round1,k,good", "rating is 'good'"),
         ("1,g,round2,k,3", "arm is 'round2'. Use one of: round1, no_peer"),
+        ("2,g,round1,J,3", "'J' is nearly 'j' of row 2"),
         ("1,g,,k,3", "arm is blank"),
         ("1,g,round1,,3", "judge is blank"),
         ("1,,round1,k,3", "generator is blank"),

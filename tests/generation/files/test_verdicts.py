@@ -67,6 +67,8 @@ def test_a_file_without_outcomes_is_refused(tmp_path):
     ("row", "message"),
     [
         ("1,j,a,b,3,4", "with 'a' first is already in row 2"),
+        ("2,j,B,a,3,4", "'B' is nearly 'b' of row 2"),
+        ("1.0,j,b,a,3,4", "'1.0' is nearly '1' of row 2"),
         ("2,j,a,a,3,4", "are the same"),
         ("2,j,a,Tie,3,4", "means a draw"),
         ("2,j,a,b,3", "only one of the two scores"),
