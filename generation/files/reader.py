@@ -2,12 +2,8 @@
 
 from dataclasses import replace
 from pathlib import Path
-from xml.etree.ElementTree import ParseError
-from zipfile import BadZipFile
-from zlib import error as ZlibError
 
 import pandas as pd
-from pyarrow import ArrowException
 
 from generation.errors import InputError
 from generation.files.grids import read_delimited, read_workbook
@@ -26,8 +22,6 @@ READERS = {
     ".parquet": read_parquet,
     ".xlsx": read_workbook,
 }
-# What the libraries raise for a file that is damaged, or is not what its name says.
-DAMAGE = (ArrowException, BadZipFile, KeyError, OSError, ParseError, ZlibError)
 
 
 def read_table(path: Path, *layouts: Layout) -> Table:
@@ -38,7 +32,9 @@ def read_table(path: Path, *layouts: Layout) -> Table:
         raise InputError(f"{path}: the name must end in the file's format, one of {', '.join(READERS)}.")
     try:
         table = READERS[suffix](path, layouts)
-    except DAMAGE as error:
+    except (InputError, MemoryError):
+        raise
+    except Exception as error:  # a damaged workbook alone raises a dozen unrelated types
         raise InputError(f"{path}: cannot be read as a {suffix} file ({error}). Save it again.") from error
 
     filled = pd.Series(False, index=table.cells.index)

@@ -99,6 +99,7 @@ def read_parquet(path: Path, layouts: Sequence[Layout]) -> Table:
         _, layout = find_header(path, [header], layouts)
         names = {name: header[at] for name, at in layout.locate(header, path).items()}
         stored = file.read(list(names.values()))
+    stored.validate(full=True)  # reading does not check that text is UTF-8
     cells = pd.DataFrame({name: _from_arrow(stored[written]) for name, written in names.items()})
     return Table(path, layout, cells.set_axis(cells.index + 1))
 

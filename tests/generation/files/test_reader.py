@@ -97,6 +97,8 @@ def test_spreadsheet_cells_read_as_they_were_typed(tmp_path):
 
 HEADER = "question_id,answer,score\n"
 LONG = "x" * (source.MAX_FIELD_CHARACTERS + 1)
+NOT_UTF8 = pa.BufferOutputStream()
+pq.write_table(pa.table({"question_id": ["1"], "answer": pa.array([b"\xff"]).view(pa.string())}), NOT_UTF8)
 BAD = [
     ("a.csv", "", "the file is empty"),
     ("a.json", "[]", "the file is empty"),
@@ -127,6 +129,7 @@ BAD = [
     ("a.xlsx", workbook(ROWS, ROWS), "both have a table"),
     ("a.xlsx", HEADER, "cannot be read as a .xlsx file"),
     ("a.parquet", HEADER, "cannot be read as a .parquet file"),
+    ("a.parquet", NOT_UTF8.getvalue().to_pybytes(), "cannot be read as a .parquet file.*UTF"),
     ("a.xls", HEADER, "must end in the file's format"),
 ]
 
