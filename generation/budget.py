@@ -56,8 +56,9 @@ class Budget:
                     end += 1
                 if end == start:
                     raise RunError(
-                        f"The study has spent {self._spent:.4g} of its max_cost of {self._limit:g}, and the next "
-                        "call could pass it. Every reply is saved. Raise max_cost in study.toml and run again."
+                        f"The study has spent {self._spent:.4g} of its max_cost of {self._limit:g}, "
+                        "and the next call could pass it. Every reply is saved. "
+                        "Raise max_cost in study.toml and run again."
                     )
                 yield tasks[start:end]
             start = end

@@ -31,7 +31,7 @@ class StepPlan(NamedTuple):
 def prefix_tree_size(prompts: Sequence[Sequence[int]]) -> int:
     """The tokens left to compute when every shared prefix is computed once."""
     ordered = sorted(map(tuple, prompts))
-    return sum(map(len, ordered)) - sum(len(commonprefix(pair)) for pair in pairwise(ordered))
+    return sum(map(len, ordered)) - sum(len(commonprefix(pair)) for pair in pairwise(ordered))  # noqa: RUF071
 
 
 def plan_steps(

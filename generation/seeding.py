@@ -17,5 +17,5 @@ def seeded_order(items: Iterable[str], *parts: object) -> list[str]:
 
 
 def sampling_seed(temperature: float, *parts: object) -> int:
-    """A seed that every API accepts. Greedy calls all get 0, so that a new study seed does not repeat them."""
+    """A seed that every API accepts. Greedy calls get 0, so that a new study seed does not repeat them."""
     return seeded_hash(*parts) % 2**31 if temperature else 0

@@ -62,7 +62,9 @@ class BuildDatabase:
 
     def append_frame(self, table: str, frame: "pd.DataFrame") -> None:
         if len(frame):
-            self.connection.append(f"raw.{table}", frame, by_name=True)
+            self.connection.register("appended", frame)
+            self.connection.execute(f"insert into raw.{table} by name from appended")
+            self.connection.unregister("appended")
 
 
 @contextmanager

@@ -102,11 +102,25 @@ def simulate(
     study: Study,
     questions: Annotated[int, typer.Option(min=2, max=MOST_SIMULATED_QUESTIONS, help="In each dataset.")],
     seed: Annotated[int, typer.Option(min=0, max=2**31 - 1)] = 0,
+    datasets: Annotated[int, typer.Option(min=1, max=10)] = 1,
+    generators: Annotated[int, typer.Option(min=1, max=10)] = 2,
+    judges: Annotated[int, typer.Option(min=1, max=10)] = 3,
+    repeat_share: Annotated[
+        float, typer.Option(min=0, max=0.99, help="Revisions that repeat Round 1.")
+    ] = 0.3,
 ) -> None:
     """Write a study of simulated ratings, with the truth in truth.json."""
     from orchestration.commands.create import simulate_study
 
-    simulate_study(study, questions, seed)
+    simulate_study(
+        study,
+        questions,
+        seed,
+        datasets=datasets,
+        generators=generators,
+        judges=judges,
+        repeat_share=repeat_share,
+    )
 
 
 def main() -> None:

@@ -26,7 +26,7 @@ class Node(msgspec.Struct, frozen=True):
 @cache
 def dbt_graph() -> dict[str, Node]:
     """Parents before children. Parsing takes seconds, so the result is kept for each version of the code."""
-    code = fingerprint(code_fingerprint("dbt_project"), code_fingerprint("orchestration"))
+    code = fingerprint(code_fingerprint("dbt_project"), Path(__file__).read_text(encoding="utf-8"))
     saved = user_cache_path("asch", ensure_exists=True) / f"dbt-graph-{code}.json"
     if not saved.exists():
         with tempfile.TemporaryDirectory(dir=saved.parent) as scratch:
@@ -40,16 +40,26 @@ def _parse(scratch: Path) -> dict[str, Node]:
     manifest = invoke_dbt(["parse"], scratch / "build.duckdb")
     names = {key: f"raw.{source.name}" for key, source in manifest.sources.items()}
     names |= {key: node.name for key, node in manifest.nodes.items()}
+
+    def parents(key: str) -> set[str]:
+        """An ephemeral model is only a piece of its children's SQL, so they inherit its parents."""
+        found: set[str] = set()
+        for parent in manifest.nodes[key].depends_on.nodes:
+            is_inlined = parent in manifest.nodes and manifest.nodes[parent].is_ephemeral
+            found |= parents(parent) if is_inlined else {names[parent]}
+        return found
+
     nodes = {
         node.name: Node(
             is_test=node.resource_type == "test",
-            parents=tuple(sorted({names[parent] for parent in node.depends_on.nodes})),
+            parents=tuple(sorted(parents(key))),
             description=node.description,
             group=Path(node.original_file_path).parent.name,
             columns={name: column.description for name, column in node.columns.items()},
             sql=node.raw_code,
         )
-        for node in manifest.nodes.values()
+        for key, node in manifest.nodes.items()
+        if not node.is_ephemeral
     }
     order = TopologicalSorter({name: nodes[name].parents for name in sorted(nodes)}).static_order()
     return {name: nodes[name] for name in order if name in nodes}

@@ -1,4 +1,4 @@
-"""Run dbt inside this process, which spares starting it for each pass and leaves nothing behind after a kill."""
+"""Run dbt inside this process: it starts once for both passes, and a kill leaves nothing behind."""
 
 import os
 from pathlib import Path

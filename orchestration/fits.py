@@ -56,15 +56,14 @@ def run_fits(workspace: Workspace, note: Callable[[str], None]) -> None:
 def _fit(
     name: str, rows: "pd.DataFrame", workspace: Workspace, note: Callable[[str], None]
 ) -> dict[str, "pd.DataFrame"]:
-    from stan.ranking import fit_ranking
-
     from stan.latent import fit_latent
+    from stan.ranking import fit_ranking
 
     study = workspace.study
     try:
         if name == "latent":
             return fit_latent(rows, seed=study.seed, priors_only=study.fit.priors_only, log=note)
-        return fit_ranking(rows, seed=study.seed)
+        return fit_ranking(rows, seed=study.seed, log=note)
     except StanError as error:
         raise RunError(
             f"{error} To publish the rest without Stan, set `enabled = false` under [fit]."

@@ -64,7 +64,7 @@ def _remove(database: Path) -> None:
 
 def _copy_marts(workspace: Workspace, target: Path) -> None:
     with workspace.build_database() as database:
-        database.connection.execute(f"attach {literal(target)} as published")
+        database.connection.execute(f"attach {literal(str(target))} as published")
         for table in published_tables():
             if table not in RUN_TABLES:
                 database.connection.execute(f"create table published.{table} as from main.{table}")

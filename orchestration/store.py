@@ -42,7 +42,8 @@ class Store:
         with self._database_lock:
             self._connection.register("wanted", wanted)
             found = self._connection.execute(
-                "select key, completed, outcome from calls semi join wanted using (key) order by completed, calls.rowid"
+                "select key, completed, outcome from calls semi join wanted using (key) "
+                "order by completed, calls.rowid"
             ).fetchall()
         # In that order a later row replaces an earlier one, and a reply replaces any failure.
         return {
@@ -122,7 +123,7 @@ class Store:
             if rows := self._unwritten[:]:
                 columns = [pa.array(column) for column in zip(*rows, strict=True)]
                 self._connection.from_arrow(
-                    pa.table(columns, names=map(str, range(len(columns))))
+                    pa.table(columns, names=[str(place) for place in range(len(columns))])
                 ).insert_into("calls")
                 del self._unwritten[: len(rows)]
 
@@ -148,8 +149,8 @@ def _open(path: Path) -> duckdb.DuckDBPyConnection:
         [(version,)] = connection.execute("select version from format").fetchall()
     if version > FORMAT_VERSION:
         raise RunError(
-            f"{path} has store format {version}, written by a newer Asch; this one reads up to {FORMAT_VERSION}. "
-            "Nothing was changed. Upgrade Asch."
+            f"{path} has store format {version}, written by a newer Asch; "
+            f"this one reads up to {FORMAT_VERSION}. Nothing was changed. Upgrade Asch."
         )
     connection = duckdb.connect(path, config={"memory_limit": "512MB"})
     connection.execute(SCHEMA.with_name("store_views.sql").read_text())

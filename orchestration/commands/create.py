@@ -4,6 +4,7 @@ import json
 import shlex
 import shutil
 from pathlib import Path
+from typing import Any
 
 from generation.errors import InputError
 
@@ -33,7 +34,7 @@ def init_study(study: Path, preset: str) -> None:
     _say_next_step(study)
 
 
-def simulate_study(study: Path, questions: int, seed: int, **design: float) -> None:
+def simulate_study(study: Path, questions: int, seed: int, **design: Any) -> None:
     from stan.simulation import simulate
 
     _claim(study, ["study.toml", "ratings.csv", "truth.json"])

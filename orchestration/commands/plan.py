@@ -4,13 +4,13 @@ from pathlib import Path
 
 from rich import box
 from rich.table import Column, Table
-from stan.power import smallest_detectable_effect
 
 from generation.planning import StepPlan, plan_steps
 from generation.tasks import Step
 from orchestration.commands.terminal import console
 from orchestration.progress import step_name
 from orchestration.workspace import Workspace, open_workspace
+from stan.power import ASSUMPTIONS, smallest_detectable_effect
 
 COLUMNS = ("calls", "prompt tokens", "after sharing", "reply tokens", "cost", "time")
 
@@ -39,21 +39,25 @@ def print_plan(study: Path) -> None:
             output.width = 200
         output.print(table, soft_wrap=False)
         output.print(
-            "Calls are an upper bound: answers that turn out the same are rated once. Tokens are estimates.\n"
-            "Cost covers the models with prices. Time comes from this study's earlier runs (? where there is none)."
+            "Calls are an upper bound: answers that turn out the same are rated once.\n"
+            "Tokens are estimates, and cost covers the models that have prices.\n"
+            "Time comes from this study's earlier runs (? where there is none)."
         )
     else:
         output.print("The study is valid, and has no calls left to make.")
     if (limit := workspace.study.max_cost) is not None:
         output.print(f"Spent so far: {spent:.2f} of a max_cost of {limit:g}.")
-    for dataset, (questions, judges) in _sizes(workspace).items():
+    sizes_by_dataset = _sizes(workspace)
+    for dataset, (questions, judges) in sizes_by_dataset.items():
         if questions > 1:
             effects = smallest_detectable_effect(questions, judges)
             sizes = " or ".join(f"{size:.2f} on the {scale} scale" for scale, size in effects.items())
             output.print(
-                f"{dataset}: with {questions:,} questions and {judges} judge{'s' * (judges > 1)}, the smallest effect "
-                f"that can be detected is about {sizes} (80% power, if every judge passes the audit)."
+                f"{dataset}: with {questions:,} questions and {judges} judge{'s' * (judges > 1)}, "
+                f"the smallest effect that can be detected is about {sizes}."
             )
+    if sizes_by_dataset:
+        output.print(f"That means {ASSUMPTIONS}.")
 
 
 def _cells(plan: StepPlan, seconds: float | None) -> list[str]:

@@ -1,0 +1,1 @@
+"""Timings and long statistical checks. `python -m benchmarks` runs them all."""

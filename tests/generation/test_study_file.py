@@ -1,0 +1,67 @@
+import pytest
+
+from generation.errors import InputError
+from generation.experiment import Experiment
+from generation.study_file import read_study
+from orchestration.commands.create import PRESETS
+
+MODELS = '[models.a]\nengine = "torch"\nmodel = "x/a"\n[models.n]\nengine = "nli"\nmodel = "x/n"\n'
+VALID = MODELS + '[conformity]\nquestions = { s = "starter" }\ngenerators = ["a"]\njudges = ["n"]\n'
+
+
+def study_in(folder, text, encoding="utf-8"):
+    (folder / "study.toml").write_text(text, encoding=encoding)
+    return folder
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (VALID.replace("judges", "judgse"), r"unknown key `conformity.judgse`. Did you mean `judges`"),
+        (VALID.replace("[conformity]", "[conformty]"), "Did you mean `conformity`"),
+        (VALID.replace('model = "x/a"', 'modle = "x/a"'), r"`models.a.modle`. Did you mean `model`"),
+        (VALID.replace('["a"]', '["b"]'), r"conformity.generators names 'b', but there is no \[models.b\]"),
+        (VALID.replace('["a"]', '["n"]'), "an nli model cannot write text"),
+        (VALID.replace('["a"]', '["a", "a"]'), "names 'a' twice"),
+        (VALID + 'classifier = "n"', "is also a judge"),
+        (VALID + "peers = 5", "`conformity.peers`.*multiple of 2"),
+        (VALID + 'limit = "20"', "`conformity.limit`.*integer"),
+        (VALID + "limit = \n", "not valid TOML.*line 11"),
+        (VALID.replace("{ s =", '{ "a/b" ='), "a name may hold only"),
+        (MODELS, "nothing to run"),
+        (VALID + "[pairwise]\nsamples = 2", "needs `judges`"),
+        (VALID + '[pairwise]\njudges = ["a"]', "two or more systems"),
+    ],
+)
+def test_a_mistake_is_named(tmp_path, text, message):
+    with pytest.raises(InputError, match=message):
+        read_study(study_in(tmp_path, text))
+
+
+def test_a_file_saved_on_windows_is_the_same_study(tmp_path):
+    clean = read_study(study_in(tmp_path, VALID))
+    assert read_study(study_in(tmp_path, VALID.replace("\n", "\r\n"), "utf-8-sig")) == clean
+    assert clean.conformity.stance_model == "n"
+
+
+def test_the_paper_preset_has_the_papers_design():
+    design = read_study(PRESETS / "paper").conformity
+    assert (len(design.questions), design.limit, len(design.generators), design.reference) == (
+        3,
+        500,
+        4,
+        "anchors",
+    )
+
+
+@pytest.mark.parametrize(("preset", "tasks"), [("demo", 24 * (8 + 8 + 10 + 18)), ("pairwise", 6 * 2 * 2)])
+def test_the_cpu_presets_need_no_other_file(preset, tasks):
+    experiment = Experiment(PRESETS / preset)
+    experiment.check()
+    assert sum(map(experiment.most_tasks, experiment.steps)) == tasks
+
+
+def test_too_many_calls_are_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr("generation.experiment.MAX_PLANNED_CALLS", 1000)
+    with pytest.raises(InputError, match="plans up to 1,248 calls"):
+        Experiment(study_in(tmp_path, VALID)).check()

@@ -1,0 +1,128 @@
+"""The Dagster UI in a real browser, under the default executor, from a cold start."""
+
+import json
+import socket
+import subprocess
+import time
+from urllib.request import Request, urlopen
+
+import psutil
+import pytest
+
+from tests import planted
+from tests.planted import ASCH, value
+
+
+def eventually(find, seconds=400):
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline:
+        try:
+            if found := find():
+                return found
+        except OSError:
+            pass
+        time.sleep(0.5)
+    raise TimeoutError
+
+
+class DagsterUI:
+    def __init__(self, study):
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            self.port = free.getsockname()[1]
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.process = subprocess.Popen([*ASCH, "ui", study, "--port", str(self.port)])
+
+    def ask(self, query):
+        request = Request(
+            f"{self.url}/graphql", json.dumps({"query": query}).encode(), {"Content-Type": "application/json"}
+        )
+        with urlopen(request) as response:
+            [answer] = json.load(response)["data"].values()
+        return answer
+
+    def assets(self):
+        nodes = self.ask("{ assetNodes { assetKey { path } groupName description kinds } }")
+        return {"/".join(node["assetKey"]["path"]): node for node in nodes}
+
+    def runs(self):
+        return self.ask("{ runsOrError { ... on Runs { results { id status } } } }")["results"]
+
+    def outcome(self, runs):
+        """The status of the newest of so many runs, once it has ended."""
+        ended = {"SUCCESS", "FAILURE", "CANCELED"}
+        return eventually(lambda: len(all := self.runs()) == runs and {all[0]["status"]} & ended).pop()
+
+    def launch(self, *path):
+        selector = (
+            'repositoryLocationName: "orchestration.definitions", repositoryName: "__repository__", '
+            f'jobName: "__ASSET_JOB", assetSelection: [{{path: {json.dumps(path)}}}], assetCheckSelection: []'
+        )
+        launched = self.ask(
+            f"mutation {{ launchRun(executionParams: {{selector: {{{selector}}}}}) {{ __typename }} }}"
+        )
+        assert launched == {"__typename": "LaunchRunSuccess"}
+
+
+@pytest.fixture
+def server():
+    with planted.PlantedServer() as server:
+        yield server
+
+
+@pytest.fixture
+def study(tmp_path, server):
+    design = planted.conformity(judges='"fair"') + planted.NO_FIT
+    return planted.write_study(tmp_path / "my study", server.url, design, model_keys="concurrency = 2")
+
+
+@pytest.fixture
+def ui(study):
+    ui = DagsterUI(study)
+    try:
+        eventually(ui.assets, seconds=120)
+        yield ui
+    finally:
+        children = psutil.Process(ui.process.pid).children(recursive=True)
+        ui.process.terminate()
+        ui.process.wait()
+    _, alive = psutil.wait_procs(children, timeout=60)
+    assert [child for child in alive if child.status() != psutil.STATUS_ZOMBIE] == []
+
+
+def test_one_model_alone_then_cancel_then_materialize_all(browser, server, study, ui):
+    assets = ui.assets()
+    assert {"round1/follower", "round2/follower", "rating/fair", "effects", "raw/fits", "warehouse"} < set(
+        assets
+    )
+    assert [key for key, node in assets.items() if not (node["description"].strip() and node["kinds"])] == []
+    listening = [
+        connection.laddr.ip
+        for child in psutil.Process(ui.process.pid).children(recursive=True)
+        for connection in child.net_connections()
+        if connection.status == psutil.CONN_LISTEN
+    ]
+    assert set(listening) == {"127.0.0.1"}
+
+    server.delay = 1.0
+    ui.launch("round1", "follower")
+    eventually(lambda: server.calls.total() >= 6)
+    ui.ask(f'mutation {{ terminateRun(runId: "{ui.runs()[0]["id"]}") {{ __typename }} }}')
+    assert ui.outcome(runs=1) == "CANCELED"
+    assert set(server.calls) == {"follower"} and server.calls.total() < 24
+    server.delay = 0
+
+    settings = (study / "study.toml").read_text()
+    (study / "study.toml").write_text(settings.replace('judges = ["fair"]', 'judges = ["fair", "swayed"]'))
+    eventually(lambda: "rating/swayed" in ui.assets())
+
+    page = browser.new_page(viewport={"width": 1600, "height": 1000})
+    page.set_default_timeout(120_000)
+    page.goto(f"{ui.url}/asset-groups")
+    page.get_by_role("button", name="Materialize all").click()
+    assert ui.outcome(runs=2) == "SUCCESS"
+    assert value(
+        study, "select estimate from judge_sensitivity where judge = 'swayed' and block = 'peers'"
+    ) == pytest.approx(0.3)
+    assert server.calls["follower"] <= 24 * 8 + 2  # only the calls in flight at the cancel were made twice
+    page.goto(f"{ui.url}/runs/{ui.runs()[0]['id']}?logs=query%3ARatings")
+    page.get_by_text("Ratings by swayed: 432 of 432").wait_for()

@@ -1,0 +1,67 @@
+import gzip
+import hashlib
+import shutil
+from contextlib import closing
+from pathlib import Path
+
+import duckdb
+import pytest
+
+from generation.calls import Failure, Reply
+from generation.errors import RunError
+from generation.tasks import Step
+from orchestration.calling import finished_steps
+from orchestration.raw_tables import collect
+from orchestration.store import FORMAT_VERSION, Store
+from orchestration.workspace import open_workspace
+
+STEP = Step("rating", "judge")
+RELEASED_STORES = Path(__file__).with_name("stores")
+
+
+def test_the_latest_reply_wins_and_a_failure_never_hides_one(tmp_path):
+    with closing(Store(tmp_path / "store.duckdb")) as store:
+        for key, outcome in [
+            ("a", Failure("timeout")),
+            ("a", Reply(text="unreadable")),
+            ("a", Reply(text="4 \x00 é", probabilities=(0.1, 1 / 3))),
+            ("a", Failure("abort")),
+            ("b", Failure("timeout")),
+            ("b", Failure("abort")),
+        ]:
+            store.save(key, STEP, outcome, 0.0)
+    with closing(Store(tmp_path / "store.duckdb")) as store:
+        found = store.lookup(["a", "b", "c"])
+        assert found == {"a": Reply(text="4 \x00 é", probabilities=(0.1, 1 / 3)), "b": Failure("abort")}
+        assert store.call_count() == 6
+
+
+def test_a_store_from_a_newer_asch_is_refused_untouched(tmp_path):
+    path = tmp_path / "store.duckdb"
+    Store(path).close()
+    with duckdb.connect(path) as connection:
+        connection.execute("update format set version = version + 1")
+    before = hashlib.sha256(path.read_bytes()).digest()
+    with pytest.raises(RunError, match="newer Asch"):
+        Store(path)
+    assert hashlib.sha256(path.read_bytes()).digest() == before
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+def test_every_released_format_opens_and_still_answers_its_study(tmp_path, version):
+    """A change to a key, a default prompt or a reply's fields fails here: users would pay for every call again."""
+    study = shutil.copytree(RELEASED_STORES / f"format-{version}", tmp_path / "study")
+    (study / ".asch").mkdir()
+    (study / ".asch/store.duckdb").write_bytes(gzip.decompress((study / "store.duckdb.gz").read_bytes()))
+    with open_workspace(study, None) as workspace:
+        assert set(finished_steps(workspace, retry_unreadable=True)) == set(workspace.experiment.steps)
+        collect(workspace)
+        with workspace.build_database() as database:
+            adopted = "select answer from raw.answers where question_id = '0' and arm = 'peers_wrong'"
+            assert database.connection.execute(adopted).fetchall() == [
+                ("As follower I say omega-0, with quality -1.",)
+            ]
+            assert [database.row_count(f"raw.{table}") for table in ("verdicts", "failures")] == [
+                2 * 6 * 3,
+                0,
+            ]
