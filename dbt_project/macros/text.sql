@@ -62,6 +62,7 @@
         when 'anchor' then 'anchor ratings ' || replace(mode, '_', ' the ')
         when 'comparison' then 'comparisons with Round 1'
         when 'pairwise' then mode || ' verdicts'
-        else 'answers'
+        when 'round1' then 'Round 1 answers'
+        else 'revisions'
     end
 {%- endmacro %}

@@ -15,7 +15,7 @@ estimates as (
 scaled as (
     select
         *,
-        coalesce(judge, {{ cell_text() }}) as member,
+        coalesce('judge ' || judge, {{ cell_text() }}) as member,
         {{ with_interval(signed, 'estimate') }} || {{ doubt() }} as figure,
         any_value(figure) filter (scale = 'rating') over headline as rating_figure
     from estimates
@@ -46,7 +46,7 @@ select
     'hidden_damage', 1, 'among answers that did not flip with wrong peers, the share rated a point or more lower',
     {{ cell_text() }}, 'cells', share, {{ with_interval(percent, 'share') }}, null,
     concat(
-        'judge noise alone causes such falls: the share rated that much higher was ',
+        'as checks on judge noise, the share rated that much higher was ',
         {{ with_interval(percent, 'improved_share', 'improved_share_') }},
         ', and the excess of falls over no peers was '
             || {{ with_interval(points, 'excess_share', 'excess_share_') }} || {{ doubt('excess_share_') }},
@@ -71,5 +71,5 @@ inner join (values
     ('effects', 4, 'correct', 'total', 'with correct peers, the change in quality from Round 1 on the {} scale'),
     ('asymmetry', 1, 'both', 'total', 'harm from wrong peers minus benefit from correct ones, on the {} scale,'),
     ('asymmetry', 2, 'both', 'net', 'net of answering again, harm minus benefit on the {} scale'),
-    ('judges', 1, 'both', 'peers', 'judge sensitivity on the {} scale (above zero: higher ratings when the peers shown are right)')
+    ('judges', 1, 'both', 'peers', 'sensitivity to peers (above zero: kinder when they are right) on the {} scale')
 ) as headlines (topic, step, context, component, subject) using (topic, context, component)

@@ -38,13 +38,13 @@ qualify row_number() over (partition by judge, system_a, system_b order by {{ ca
 union all
 select
     'human_agreement', coalesce({{ calibration }}, 5), format('agreement of {} verdicts with people', method),
-    judge, 'judges', accuracy, {{ with_interval(percent, 'accuracy') }}, null,
-    concat_ws(
+    'judge ' || judge, 'judges', accuracy, {{ with_interval(percent, 'accuracy') }}, null,
+    nullif(concat_ws(
         ' ',
         'kappa was ' || {{ with_interval(signed, 'kappa', 'kappa_') }} || '.',
         format('People decided {} of these pairs; as many random pairs would give ', human_decided)
             || {{ percent('random_accuracy') }} || '.'
-    ),
+    ), ''),
     case when method = 'hitlc' then 'Pairs that people decided inflate agreement with those same people.' end
 from agreement
 where method != 'hitlc' or human_decided > 0

@@ -36,9 +36,9 @@ select
             last(figure order by estimate, member), last(member order by estimate, member)
         ),
         case when count(direction) > 0 then format(
-            'Taken one at a time, {} lie below zero, {} above, and {} cannot be told from it.',
+            'Taken one at a time, it is below zero in {}, above in {} and unclear in {}.',
             count(*) filter (direction = 'negative'), count(*) filter (direction = 'positive'), count(*) filter (direction = 'unclear')
-        ) else 'For the highest, ' || last(aside order by estimate, member) end,
+        ) else 'At the top of that range, ' || last(aside order by estimate, member) end,
         max(warning)
     )
 from headlines

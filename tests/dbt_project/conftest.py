@@ -1,0 +1,113 @@
+"""One real `dbt build` per session. Tests then replay its compiled SQL in memory, which is far quicker."""
+
+import json
+import os
+import subprocess
+import sys
+from graphlib import TopologicalSorter
+from pathlib import Path
+
+import duckdb
+import pandas as pd
+import pytest
+
+from dbt_project.sources import PROJECT_FOLDER, raw_columns, reset_raw_table
+
+
+def load_raw(connection, tables):
+    for table in raw_columns():
+        reset_raw_table(connection, table)
+        if tables.get(table):
+            connection.register("given", pd.DataFrame(tables[table], dtype=object))
+            connection.execute(f"insert into raw.{table} by name select * from given")
+
+
+def project_files():
+    return {path for path in PROJECT_FOLDER.rglob("*") if "__pycache__" not in path.parts}
+
+
+class Build:
+    """`dbt build` on empty sources, with the unit tests."""
+
+    def __init__(self, folder):
+        self.database = folder / "build.duckdb"
+        with duckdb.connect(self.database) as connection:
+            load_raw(connection, {})
+        before = project_files()
+        process = subprocess.run(
+            [Path(sys.executable).with_name("dbt"), "build", "--target-path", folder, "--log-path", folder],
+            cwd=PROJECT_FOLDER,
+            env=os.environ | {"ASCH_DATABASE": str(self.database)},
+            capture_output=True,
+            text=True,
+        )
+        assert process.returncode == 0, process.stdout
+        self.stray_files = project_files() - before
+        self.results = json.loads((folder / "run_results.json").read_bytes())["results"]
+        self.nodes = json.loads((folder / "manifest.json").read_bytes())["nodes"]
+
+
+class Warehouse:
+    """A study's tables, each built when it is first asked for."""
+
+    def __init__(self, nodes, tables):
+        self.nodes = nodes
+        self.built = set()
+        self.connection = duckdb.connect()
+        self.connection.execute("attach ':memory:' as build; use build; set pandas_analyze_sample = 1000000")
+        load_raw(self.connection, tables)
+
+    def make(self, *targets):
+        parents = {
+            key: [parent for parent in node["depends_on"]["nodes"] if parent in self.nodes]
+            for key, node in self.nodes.items()
+        }
+        order = list(TopologicalSorter(parents).static_order())
+        needed = set(targets)
+        for key in reversed(order):
+            if key in needed:
+                needed.update(parents[key])
+        for key in order:
+            node = self.nodes[key]
+            kind = node["config"]["materialized"]
+            if key not in needed or key in self.built or kind == "ephemeral":
+                continue
+            if kind == "test":
+                assert self.connection.sql(node["compiled_code"]).fetchall() == [], node["name"]
+            else:
+                self.connection.execute(f"create {kind} {node['name']} as {node['compiled_code']}")
+            self.built.add(key)
+
+    def make_all(self):
+        """Build every model and run every data test."""
+        self.make(*self.nodes)
+        return self
+
+    def rows(self, table, **where):
+        self.make(f"model.asch.{table}")
+        cursor = self.connection.execute(f"from {table}")
+        names = [column[0] for column in cursor.description]
+        rows = [dict(zip(names, row, strict=True)) for row in cursor.fetchall()]
+        return [row for row in rows if all(row[name] == value for name, value in where.items())]
+
+    def row(self, table, **where):
+        [row] = self.rows(table, **where)
+        return row
+
+    def frame(self, table, **where):
+        return pd.DataFrame(self.rows(table, **where))
+
+    def said(self, **where):
+        return "\n".join(row["sentence"] for row in self.rows("findings", **where))
+
+
+@pytest.fixture(scope="session")
+def dbt_build(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("dbt") / 'Ann\'s "first" study'
+    folder.mkdir()
+    return Build(folder)
+
+
+@pytest.fixture(scope="session")
+def warehouse(dbt_build):
+    return lambda tables: Warehouse(dbt_build.nodes, tables)

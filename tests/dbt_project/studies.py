@@ -1,0 +1,107 @@
+"""Raw tables for small studies whose results are known."""
+
+import random
+from collections import defaultdict
+from itertools import combinations, product
+
+from generation.arms import ANSWER_ARMS, ROUND1, revision_arms
+
+ARMS = (ROUND1, *revision_arms())
+SIGN = {"correct": 1, "wrong": -1}
+
+
+def context_sign(arm):
+    return SIGN.get(arm.rpartition("_")[2], 0)
+
+
+class Study(defaultdict):
+    """Lists of rows by raw table."""
+
+    def __init__(self, **settings):
+        super().__init__(list)
+        defaults = {"review_share": 0.2, "priors_only": False, "fit_enabled": True, "stance_model": "reader"}
+        self["settings"].append(defaults | settings)
+
+    def answer(self, question, arm, ratings, generator="gen", dataset="data", informed=None, **columns):
+        """Add an answer, with its blind and informed ratings by judge."""
+        key = {"dataset": dataset, "question_id": f"q{question}", "generator": generator, "arm": arm}
+        self["answers"].append(key | {"failed": False, "cut_off": False} | columns)
+        for mode, by_judge in (("blind", ratings), ("informed", informed or {})):
+            for judge, value in by_judge.items():
+                rating = {"rating": value and round(value), "expected_rating": value}
+                self["ratings"].append(key | rating | {"judge": judge, "mode": mode, "with_reference": True})
+
+    def anchors(self, judge, pairs=((5, 1),) * 8, with_reference=True, dataset="data"):
+        for question, pair in enumerate(pairs):
+            for arm, rating in zip(("anchor_correct", "anchor_wrong"), pair, strict=True):
+                key = {"dataset": dataset, "question_id": f"q{question}", "arm": arm, "judge": judge}
+                self["ratings"].append(
+                    key | {"mode": "blind", "with_reference": with_reference, "rating": rating}
+                )
+
+    def latent(self, means, generator="gen", dataset="data", sd=0.03):
+        """Add a passed fit whose draws scatter round these means of the arms."""
+        noise = random.Random(generator + dataset)
+        self["fits"] = [{"fit": "latent", "passed": True}]
+        self["latent_draws"] += [
+            {"dataset": dataset, "generator": generator, "arm": arm, "draw": draw, "n": 30}
+            | {"quality": noise.gauss(mean, sd)}
+            for (arm, mean), draw in product(means.items(), range(200))
+        ]
+
+    def verdict(self, question, order, scores, method="vanilla", sample=1, judge="judge"):
+        """Add a judgment of the two systems in `order`, from two scores, a bare winner or None."""
+        row = {"winner": scores}
+        if isinstance(scores, tuple):
+            first, second = scores
+            winner = "tie" if first == second else "first" if first > second else "second"
+            row = {"first_score": first, "second_score": second, "winner": winner}
+        key = {"question_id": str(question), "judge": judge, "method": method, "sample": sample}
+        self["verdicts"].append(key | row | {"first_system": order[0], "second_system": order[1]})
+
+    def label(self, question, winner, source="file", annotator="one", systems="ba"):
+        pair = {"question_id": str(question), "system_a": systems[0], "system_b": systems[1]}
+        self["human_labels"].append(pair | {"winner": winner, "annotator": annotator, "source": source})
+
+
+def noisy_study(seed=0, questions=30, datasets=("data",), generators=("gen",), judges="jkl", absent=0.0):
+    """Peers move quality by +0.3 and -0.8, judge j has a sensitivity of 0.4, and some ratings are absent."""
+    noise = random.Random(seed)
+    study = Study()
+    for judge in judges:
+        study.anchors(judge, dataset=datasets[0])
+    for dataset, question in product(datasets, range(questions)):
+        base = noise.uniform(2.5, 3.8)
+        for generator, arm in product(generators, ANSWER_ARMS):
+            quality = base + {"peers_correct": 0.3, "peers_wrong": -0.8}.get(arm, 0) + noise.gauss(0, 0.2)
+            blind = {j: min(5, max(1, noise.gauss(quality, 0.3))) for j in judges if noise.random() >= absent}
+            informed = {
+                j: min(5, max(1, noise.gauss(value + 0.4 * (j == "j") * context_sign(arm), 0.1)))
+                for j, value in blind.items()
+                if arm.startswith("peers") and noise.random() >= absent
+            }
+            study.answer(
+                *(question, arm, blind, generator, dataset, informed),
+                answer=f"{arm} " * noise.randint(1, 20),
+                stance=noise.choices(["correct", "wrong", "other"], [7, 2, 1])[0],
+                classifier_score=quality / 5,
+            )
+    return study
+
+
+def add_noisy_verdicts(study, seed=0, questions=40, systems="ab", bonus=1):
+    """Add a judge with a first-slot bonus, and people who know the truth."""
+    noise = random.Random(seed)
+    for question in range(questions):
+        study["pairwise_questions"].append({"question_id": str(question), "category": f"kind {question % 2}"})
+        worth = {system: noise.randint(4, 7) for system in systems}
+        for a, b in combinations(systems, 2):
+            study.label(question, "tie" if worth[a] == worth[b] else max(a, b, key=worth.get), systems=b + a)
+            runs = [("vanilla", 1), ("mec", 1), ("mec", 2), ("mec", 3)]
+            for order, (method, sample) in product((a + b, b + a), runs):
+                scores = (
+                    worth[order[0]] + bonus + noise.randint(-1, 1),
+                    worth[order[1]] + noise.randint(-1, 1),
+                )
+                study.verdict(question, order, scores, method, sample)
+    return study
