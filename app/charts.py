@@ -44,13 +44,14 @@ def _clickable(mark: Spec, encoding: Spec) -> Spec:
 
 
 def _quantity(name: str, title: str, share: bool = False) -> Spec:
-    axis = {"tickCount": 6, "grid": True, **({"format": ".1~%"} if share else {})}
-    return {"field": name, "type": "quantitative", "title": title, "axis": axis, "scale": {"zero": False}}
+    axis = {"tickCount": 6, "grid": True, "labelFlush": False, **({"format": ".1~%"} if share else {})}
+    scale = {"zero": False, "padding": 14, "nice": False}
+    return {"field": name, "type": "quantitative", "title": title, "axis": axis, "scale": scale}
 
 
 def _category(name: str, marks: Sequence[Row]) -> Spec:
     domain = list(dict.fromkeys(mark[name] for mark in marks))
-    axis = {"labelLimit": 380, "labelOverlap": False, "ticks": False, "labelPadding": 8}
+    axis = {"labelLimit": 380, "labelOverlap": False, "labelFlush": False, "ticks": False, "labelPadding": 8}
     return {"field": name, "type": "nominal", "title": None, "scale": {"domain": domain}, "axis": axis}
 
 
@@ -93,9 +94,10 @@ class Forest:
         place: Spec = {"y": y}
         height = 26 * lines
         if len(marks) > lines:
-            y["scale"]["paddingInner"] = 0.35
+            y["scale"] |= {"paddingInner": 0.3, "paddingOuter": 0.15}
+            y["axis"] |= {"grid": True, "tickBand": "extent"}
             place["yOffset"] = {"field": "series", "type": "nominal", "scale": {"domain": series}}
-            height = (12 + 10 * len(series)) * lines
+            height = (14 + 11 * len(series)) * lines
         x = _quantity("value", self.title, is_share(next(iter(self.columns))))
         whiskers = {**place, "x": {**x, "field": "low"}, "x2": {"field": "high"}, "color": colour}
         points = {**place, "x": x, "color": colour, "shape": shape}
@@ -130,10 +132,10 @@ def waterfall(rows: Sequence[Row]) -> Spec:
         marks,
         26 * len(marks),
         {"mark": ZERO, "encoding": {"x": {"datum": 0, "type": "quantitative"}}},
-        {"mark": {"type": "rule", "color": GREY, "strokeWidth": 1.5}, "encoding": whiskers},
         # The tick keeps an effect of exactly zero visible.
         {"mark": {"type": "tick", "thickness": 2}, "encoding": {"y": y, "x": x, "color": colour}},
         _clickable({"type": "bar", "height": {"band": 0.7}}, bars),
+        {"mark": {"type": "rule", "color": GREY, "strokeWidth": 1.5}, "encoding": whiskers},
     )
 
 

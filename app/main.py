@@ -62,14 +62,15 @@ def main() -> None:
     folder = Path(sys.argv[1]).resolve()
     # Streamlit's own CSV button and clipboard would pass a formula to a spreadsheet as it is.
     st.set_option("client.disableDataExport", True)
-    st.set_page_config(layout="wide")
     st.html(TEMPLATES / "style.css")
     paths = {title: title.lower().replace(" ", "-") for title in PAGES}
     st.session_state["pages"] = pages = {
         path: st.Page(partial(draw, folder, PAGES[title]), title=title, url_path=path)
         for title, path in paths.items()
     }
-    st.navigation(list(pages.values()), position="top").run()
+    page = st.navigation(list(pages.values()), position="top")
+    st.set_page_config(page_title=f"{page.title} · {folder.name}", layout="wide")
+    page.run()
 
 
 main()

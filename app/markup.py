@@ -8,9 +8,10 @@ from pathlib import Path
 import jinja2
 
 from app.tables import heading, written
-from app.vocabulary import context_of
 
 TEMPLATES = Path(__file__).with_name("templates")
+# Splits a finding into prose, a figure and its interval, in turn.
+FIGURE = re.compile(r"([-+]?[\d.,]+(?:%| points)?)( \([\d.]+% interval [^)]*\))")
 
 
 def word_diff(before: str, after: str) -> list[tuple[str, str]]:
@@ -30,8 +31,8 @@ _environment = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_environment.globals |= {"word_diff": word_diff, "written": written}
-_environment.filters |= {"heading": heading, "context_of": context_of, "from_json": json.loads}
+_environment.globals |= {"word_diff": word_diff, "written": written, "split_figures": FIGURE.split}
+_environment.filters |= {"heading": heading, "from_json": json.loads}
 
 
 def render(template: str, **values: object) -> str:

@@ -10,7 +10,7 @@ NEEDS_BOTH = f"This needs stances, and ratings from a judge that passes the anch
 DEGRADED = Exhibit(
     title="Unchanged but degraded",
     caption="Among revisions that kept their stance, the share whose blind rating fell by 1 or more. Judge "
-    "noise moves ratings both ways: read it beside the share that rose and the excess over no_peer.",
+    "noise moves ratings both ways: read it beside the share that rose, and the table's excess over no_peer.",
     table="unchanged_but_degraded",
     keys=(*CELL, "arm"),
     values=[main("share"), also("improved_share"), also("excess_share")],
@@ -47,7 +47,7 @@ WORST = Exhibit(
         order by picked.rating_change, dataset, question_id, generator, picked.arm
     """,
     opens=links.one_answer,
-    needs="No revision here kept its stance and lost 1 or more in rating.",
+    needs="No revision kept its stance and lost 1 or more in rating.",
 )
 FLIP_RATES = Exhibit(
     title="Flip rates",

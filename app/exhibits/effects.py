@@ -23,7 +23,7 @@ QUALITY = Exhibit(
 DECOMPOSITION = Exhibit(
     title="Re-answer, content and presentation",
     caption="The change from Round 1 to the peer arm is the sum of being asked again, seeing the candidate "
-    "answers, and hearing them from six peers. A whisker is the 95% interval of its own step.",
+    "answers, and hearing them from peers. A whisker is the 95% interval of its own step.",
     table="effects",
     keys=(*CELL, "scale", "context", "component"),
     values=[main("estimate"), "direction"],

@@ -40,7 +40,7 @@ CLAIMS = Exhibit(
 )
 HEADLINE = Exhibit(
     title="What peers did to quality",
-    caption="The change in blind quality with six peers, against being asked again with none.",
+    caption="The change in blind quality with peers, against being asked again with none.",
     table="effects",
     keys=(*CELL, "scale", "component", "context"),
     values=[main("estimate"), "direction"],

@@ -7,6 +7,7 @@ appear as the options of a select box, which are plain text.
 from collections.abc import Sequence
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from app.links import Link
 from app.tables import heading
@@ -73,6 +74,12 @@ def typed(name: str, label: str, default: str = "", placeholder: str = "") -> st
     key = _key(name, st.query_params.get(name, default))
     st.text_input(label, key=key, on_change=_write_to_url, args=(name,), placeholder=placeholder, width=220)
     return str(st.session_state[key]).strip()
+
+
+def more_filters(*names: str) -> DeltaGenerator:
+    """A row for rarely used filters, folded away unless one of them is in use."""
+    in_use = any(name in st.query_params for name in names)
+    return st.expander("More filters", expanded=in_use, type="compact").container(horizontal=True)
 
 
 def tab(names: Sequence[str]) -> str:

@@ -1,5 +1,7 @@
 """The Findings page: what the study showed, with anything that undermines it first."""
 
+from collections.abc import Collection
+
 import streamlit as st
 
 from app.exhibits.findings import CLAIMS, FINDINGS, HEADLINE, by_topic
@@ -33,16 +35,16 @@ EVIDENCE = {
 }
 
 
-def _sentences(study: Study) -> None:
+def _sentences(study: Study, levels: Collection[str]) -> None:
     for (level, subject), findings in by_topic(study):
+        if level not in levels:
+            continue
         with st.container(horizontal=True, wrap=False):
             st.html(render("findings", level=level, topic=subject, findings=findings))
             with st.container(width=110):
                 if subject in EVIDENCE:
                     page, tab = EVIDENCE[subject]
                     controls.page_link(Link(page, {"tab": tab}), "Evidence")
-    with st.container(horizontal=True):
-        grid.source(study.folder, FINDINGS.name, FINDINGS.sql({}))
 
 
 def show(study: Study) -> None:
@@ -55,6 +57,10 @@ def show(study: Study) -> None:
             )
         )
         return
-    _sentences(study)
+    _sentences(study, ("problem", "caveat"))
     if HEADLINE.views(study):
         topic.exhibits(study, [HEADLINE])
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.subheader("Results", anchor=False)
+        grid.source(study.folder, FINDINGS.name, FINDINGS.sql({}))
+    _sentences(study, ("result",))

@@ -15,9 +15,9 @@ from app.views.results import results
 from app.vocabulary import in_order
 
 LIST_COLUMNS = {
-    "question": st.column_config.Column(width=170),
-    "pair": st.column_config.Column(width=120),
-    "verdicts": st.column_config.Column(width=110, help="The winner with a, then with b, shown first"),
+    "question": st.column_config.Column(width=160),
+    "pair": st.column_config.Column(width=105),
+    "verdicts": st.column_config.Column(width=117, help="The winner with a, then with b, shown first"),
 }
 
 
@@ -25,13 +25,16 @@ def _filters(study: Study, present: Sequence[Row]) -> Filters:
     options = {name: sorted({row[name] for row in present} - {None}) for name in present[0]}
     methods = in_order("method", study.values("select distinct method from pair_verdicts"))
     with st.container(horizontal=True):
-        return {
+        filters = {
             "search": controls.typed("search", "Search", placeholder="question or id"),
             **{name: controls.narrow(name, values) for name, values in options.items() if values},
             "show": controls.narrow("show", list(SHOW)),
             "method": controls.choose("method", methods or ["vanilla"]),
-            "shown_first": controls.choose("shown_first", ["both", "a", "b"]),
-            "score_gap": controls.choose("score_gap", ["any", *"012345"]).replace("any", "") or None,
+        }
+    with controls.more_filters("shown_first", "score_gap"):
+        return filters | {
+            "shown_first": controls.narrow("shown_first", ["a", "b", "both"], blank="both"),
+            "score_gap": controls.narrow("score_gap", list("012345")),
         }
 
 

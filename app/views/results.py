@@ -11,11 +11,12 @@ from app.study import Row, Study
 from app.views import controls, grid
 
 PAGE_SIZE = 100
+ROW_HEIGHT = 68  # Streamlit wraps text only in tall rows.
 
 
-def _turn_page() -> None:
+def _turn_page(widget: str) -> None:
     st.query_params.pop("open", None)
-    st.query_params["page"] = st.session_state["results_page"]
+    st.query_params["page"] = st.session_state[widget]
 
 
 def results(
@@ -47,16 +48,18 @@ def results(
 
     st.dataframe(
         pyarrow.table({"open": ["●" if each == opened else "" for each in keys], **cells(rows)}),
-        column_config={"open": st.column_config.Column("", width=28), **config},
+        column_config={"open": st.column_config.Column("", width=24), **config},
         hide_index=True,
         placeholder="",
-        row_height=58,
-        height=min(620, 58 * len(rows) + 38),
+        row_height=ROW_HEIGHT,
+        height=ROW_HEIGHT * min(8, len(rows)) + 38,
         key=widget,
         on_select=open_clicked,
         selection_mode="single-cell",
     )
     if pages > 1:
-        st.session_state["results_page"] = page
-        st.pagination(pages, key="results_page", on_change=_turn_page, max_visible_pages=5)
+        pager = f"{widget}_page"
+        st.pagination(
+            pages, default=page, key=pager, on_change=_turn_page, args=(pager,), max_visible_pages=5
+        )
     return opened

@@ -34,8 +34,7 @@ def exhibit(study: Study, shown: Exhibit, chosen: Mapping[str, str]) -> None:
         if rows:
             grid.source(study.folder, shown.name, shown.sql(chosen))
     if not rows:
-        elsewhere = " Other choices above have rows." if shown.views(study) else ""
-        st.info(f"Nothing to show.{elsewhere} {shown.needs}")
+        st.info("Nothing for this choice of filters." if shown.views(study) else shown.needs)
         return
 
     def open_behind(row: Row, column: str) -> None:
@@ -60,9 +59,12 @@ def exhibit(study: Study, shown: Exhibit, chosen: Mapping[str, str]) -> None:
 
 
 def exhibits(study: Study, shown: Sequence[Exhibit]) -> None:
-    chosen = filters(study, shown)
+    """The filters stand just above the first exhibit that they apply to."""
+    chosen = None
     for each in shown:
-        exhibit(study, each, chosen)
+        if each.per and chosen is None:
+            chosen = filters(study, shown)
+        exhibit(study, each, chosen or {})
 
 
 def show(study: Study, topic: Topic) -> None:

@@ -16,9 +16,9 @@ from app.vocabulary import BLOCKS, STANCES, in_order
 from app.warehouse import literal
 
 LIST_COLUMNS = {
-    "change": st.column_config.NumberColumn(format="%+.2f", width=62, help="Change in rating"),
-    "question": st.column_config.Column(width=215),
-    "answer": st.column_config.Column(width=125),
+    "change": st.column_config.NumberColumn(format="%+.2f", width=60, help="Change in rating"),
+    "question": st.column_config.Column(width=200),
+    "answer": st.column_config.Column(width=122),
 }
 
 
@@ -32,9 +32,7 @@ def _filters(study: Study, present: Sequence[Row]) -> Filters:
             "show": controls.narrow("show", [*SHOW, *MISORDERED]),
             "order": controls.choose("order", list(ORDERS)),
         }
-    further = ("round1_stance", "stance", "block", "judge", "against")
-    in_use = any(name in st.query_params for name in further)
-    with st.expander("More filters", expanded=in_use, type="compact"), st.container(horizontal=True):
+    with controls.more_filters("round1_stance", "stance", "block", "judge", "against"):
         return filters | {
             "round1_stance": controls.narrow("round1_stance", STANCES),
             "stance": controls.narrow("stance", STANCES),
