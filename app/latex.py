@@ -1,6 +1,6 @@
-"""Result rows as a LaTeX table. It needs the packages booktabs and longtable."""
+"""Result rows as LaTeX tables that fit the page. They need the packages booktabs and graphicx."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from app.study import Row
 from app.tables import as_text, heading, is_numeric
@@ -19,6 +19,19 @@ ESCAPES = str.maketrans(
     }
 )
 LONG_TEXT = 40
+LINES_PER_PAGE = 40
+TABLE = r"""\begin{table}[!htbp]
+\centering
+\caption{%s}
+\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{\begin{tabular}{%s}
+\toprule
+%s
+\midrule
+%s
+\bottomrule
+\end{tabular}}
+\end{table}
+"""
 
 
 def escape(text: str) -> str:
@@ -30,32 +43,31 @@ def _line(cells: Iterable[str]) -> str:
     return "{}" + " & ".join(cells) + r" \\"
 
 
-def latex_table(caption: str, rows: Sequence[Row]) -> str:
+def _pages(cells: Sequence[dict[str, str]]) -> Iterator[list[dict[str, str]]]:
+    page: list[dict[str, str]] = []
+    used = 0
+    for row in cells:
+        lines = 1 + max(map(len, row.values())) // LONG_TEXT
+        if page and used + lines > LINES_PER_PAGE:
+            yield page
+            page, used = [], 0
+        page.append(row)
+        used += lines
+    yield page
+
+
+def latex_table(title: str, caption: str, rows: Sequence[Row]) -> str:
     cells = [as_text(row) for row in rows]
-    kinds = {
-        column: "r"
-        if is_numeric(rows, column)
-        else ("p{4cm}" if any(len(row[column]) > LONG_TEXT for row in cells) else "l")
-        for column in cells[0]
-    }
-    body = (
-        _line(
-            escape(cell).replace("-", "$-$") if kinds[name] == "r" else escape(cell)
-            for name, cell in row.items()
+    numeric = {column for column in cells[0] if is_numeric(rows, column)}
+    long = {column for row in cells for column, cell in row.items() if len(cell) > LONG_TEXT}
+    kinds = "".join("r" if name in numeric else "p{7cm}" if name in long else "l" for name in cells[0])
+    header = _line(escape(heading(column)) for column in cells[0])
+    tables = ["% Needs \\usepackage{booktabs, graphicx}\n"]
+    for number, page in enumerate(_pages(cells)):
+        body = "\n".join(
+            _line(escape(cell.replace("-", "−") if name in numeric else cell) for name, cell in row.items())
+            for row in page
         )
-        for row in cells
-    )
-    return "\n".join(
-        [
-            r"% Needs \usepackage{booktabs, longtable}",
-            rf"\begin{{longtable}}{{{''.join(kinds.values())}}}",
-            rf"\caption{{{escape(caption)}}} \\",
-            r"\toprule",
-            _line(escape(heading(column)) for column in kinds),
-            r"\midrule",
-            r"\endhead",
-            *body,
-            r"\bottomrule",
-            "\\end{longtable}\n",
-        ]
-    )
+        described = f"{title}, continued." if number else f"{title}. {caption}"
+        tables.append(TABLE % (escape(described), kinds, header, body))
+    return "".join(tables)

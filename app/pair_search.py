@@ -6,7 +6,7 @@ from app.warehouse import literal
 
 SHOW = {
     "order changed the verdict": "a_first != b_first",
-    "people disagree": "verdict != people",
+    "people disagree": "people_disagree",
     "a judgment failed": "failed > 0",
 }
 
@@ -14,7 +14,7 @@ SHOW = {
 def pairs_sql(filters: Filters) -> str:
     """A row for each pair and judge, with the verdicts of one method. Without an order, both count."""
     method = filters["method"] or "vanilla"
-    shown_first = filters.get("shown_first") or "both"
+    order = filters.get("shown_first") or "both"
     conditions = equals({name: filters.get(name) for name in ("judge", "system_a", "system_b", "category")})
     conditions += equals({"least(floor(abs(margin)), 5)": filters.get("score_gap")})
     conditions.append(SHOW.get(filters.get("show") or "", ""))
@@ -28,12 +28,13 @@ with judged as (
   select question_id, judge, system_a, system_b,
     any_value(outcome) filter (shown_first = 'a') as a_first,
     any_value(outcome) filter (shown_first = 'b') as b_first,
-    any_value(outcome) filter (shown_first = {literal(shown_first)}) as verdict,
-    any_value(margin) filter (shown_first = 'both') as margin,
+    any_value(outcome) filter (shown_first = 'both') as balanced,
+    bool_or(outcome != human_outcome) filter ({literal(order)} in (shown_first, 'both')) as people_disagree,
+    round(avg(margin), 10) as margin,
     any_value(human_outcome) as people
   from pair_verdicts where method = {literal(method)} group by all
 )
-select question_id, question, judge, system_a, system_b, a_first, b_first, verdict, people
+select question_id, question, judge, system_a, system_b, a_first, b_first, balanced, people
 from judged
 left join verdicts using (question_id, judge, system_a, system_b)
 left join pairwise_questions using (question_id)

@@ -55,7 +55,7 @@ def _figures(exhibit: Exhibit, rows: Sequence[Row], folder: Path) -> Iterator[Ro
 def _write_tables(exhibit: Exhibit, rows: Sequence[Row], folder: Path) -> None:
     csv = csv_text(list(rows[0]), (list(row.values()) for row in rows))
     (folder / f"{exhibit.name}.csv").write_text(csv, encoding="utf-8", newline="")
-    latex = latex_table(f"{exhibit.title}. {exhibit.caption}", rows)
+    latex = latex_table(exhibit.title, exhibit.caption, rows)
     (folder / f"{exhibit.name}.tex").write_text(latex, encoding="utf-8")
 
 

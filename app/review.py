@@ -34,7 +34,7 @@ class Review:
     def pairs(self, judge: str | None) -> list[Pair]:
         key = ", ".join(PAIR_KEY)
         if self.source == "random":
-            sql = f"from pairwise_scores {HAS_BOTH_TEXTS} group by all order by md5(json_array({key}))"
+            sql = f"from pairwise_scores {HAS_BOTH_TEXTS} group by {key} order by md5(json_array({key}))"
         else:
             queued = where("queued", *equals({"judge": judge}))
             sql = f"from review_queue {HAS_BOTH_TEXTS} {queued} group by all order by min(rank), {key}"

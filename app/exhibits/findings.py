@@ -29,7 +29,7 @@ FINDINGS = Exhibit(
     needs="The study has no findings yet.",
 )
 CLAIMS = Exhibit(
-    title="The paper's claims",
+    title="Claims of the paper",
     caption="Each claim of Guerra and Hu, tested on this study. Intervals are widened to the confidence "
     "shown, to allow for the number of cells or judges tested.",
     table="claims",

@@ -40,7 +40,7 @@ def _filters(study: Study, present: Sequence[Row]) -> Filters:
 
 def _verdicts(row: Row) -> str:
     orders = [row["a_first"], row["b_first"]]
-    judged = " / ".join(outcome or "none" for outcome in orders) if any(orders) else row["verdict"] or "none"
+    judged = " / ".join(outcome or "none" for outcome in orders) if any(orders) else row["balanced"] or "none"
     return f"{row['judge']}: {judged}" + (f", people: {row['people']}" if row["people"] else "")
 
 

@@ -24,7 +24,7 @@ DRAWN = """heading =>
     document.querySelector('h2')?.innerText == heading
     && document.querySelector('[data-testid=stApp]').dataset.testScriptState == 'notRunning'
     && !document.querySelector('[data-stale=true], [data-testid=stSkeleton]')
-    && [...document.querySelectorAll('[data-testid=stVegaLiteChart]')].every(e => e.querySelector('svg.marks'))
+    && [...document.querySelectorAll('[data-testid=stVegaLiteChart]')].every(e => e.querySelector('.marks'))
     && [...document.querySelectorAll('[data-testid=stDataFrame]')].every(e => e.querySelector('canvas'))
 """
 PAGES = (

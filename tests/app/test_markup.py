@@ -33,5 +33,7 @@ def test_latex_commands_in_a_name_stay_text():
     assert escape("\\input{a}\n\n50% & ^^5c") == (
         r"\textbackslash{}input\{a\} 50\% \& \textasciicircum{}\textasciicircum{}5c"
     )
-    table = latex_table("Effects", [{"judge": "[my_judge-2]", "estimate": -0.5, "low": -1.0, "high": 0.25}])
+    table = latex_table(
+        "Effects", "", [{"judge": "[my_judge-2]", "estimate": -0.5, "low": -1.0, "high": 0.25}]
+    )
     assert r"{}[my\_judge-2] & $-$0.500 [$-$1.000, 0.250] \\" in table.splitlines()

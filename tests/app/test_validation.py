@@ -39,7 +39,8 @@ def rate(study, yours, theirs, arm="round1"):
         study.connection.execute("insert into answers values (?, ?, ?, ?, $4, 'é', ?)", [*key, stance])
         study.connection.execute(
             "insert into ratings values (?, ?, ?, ?, 'j', 'blind', ?, false, true),"
-            " ($1, $2, $3, $4, 'j', 'informed', 1, false, true), ($1, $2, $3, $4, 'self', 'blind', 1, true, false)",
+            " ($1, $2, $3, $4, 'j', 'informed', 1, false, true),"
+            " ($1, $2, $3, $4, 'self', 'blind', 1, true, false)",
             [*key, rating],
         )
         validation = Validation(study, "me")
@@ -99,7 +100,11 @@ def test_withdrawn_ratings_and_those_of_a_replaced_answer_drop_out(study):
     rate(study, *noisy_labels(0, n=3))
     study.connection.execute("update answers set answer = 'new' where question_id = '0'")
     validation = Validation(study, "me")
-    validation.save(validation.item({"dataset": "d", "question_id": "1", "generator": "it's", "arm": "round1"}), None, None)
+    validation.save(
+        validation.item({"dataset": "d", "question_id": "1", "generator": "it's", "arm": "round1"}),
+        None,
+        None,
+    )
     assert [row["question_id"] for row in Validation(study, "me").rated()] == ["2"]
     assert Validation(study, "someone else").rated() == []
 

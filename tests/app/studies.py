@@ -1,0 +1,38 @@
+"""Variants of a finished study's warehouse."""
+
+import shutil
+
+import duckdb
+
+# Markdown, HTML, SQL, LaTeX and a formula at once. The image would be fetched from the app's own server.
+MARKUP = "=1+1 ![i](/fetched.png) [l](/linked) <img src=/fetched.png> **b** it's \\x{_}"
+NAMES = "follower|noisy-swayed|referee|codes|\\bant\\b|\\blaw\\b|code word|I say|Explain|An answer|Both have"
+
+
+def republish(source, folder, edit=lambda connection: None):
+    """Publish an edited copy of the source's warehouse in the folder, by a rename as the pipeline does."""
+    folder.mkdir(exist_ok=True)
+    shutil.copyfile(source / "warehouse.duckdb", folder / "next.duckdb")
+    with duckdb.connect(folder / "next.duckdb") as connection:
+        edit(connection)
+    (folder / "next.duckdb").replace(folder / "warehouse.duckdb")
+    return folder
+
+
+def add_markup(connection):
+    """Put MARKUP before the names of a generator, judge, dataset, system and category, and into the texts."""
+    columns = connection.execute(
+        "select table_name, column_name from duckdb_columns() where not internal and data_type = 'VARCHAR'"
+        " and table_name != 'runs' and column_name != 'messages'"
+    )
+    for table, column in columns.fetchall():
+        connection.execute(
+            f'update {table} set "{column}" = regexp_replace("{column}", $1, $2, \'g\')'
+            f' where regexp_matches("{column}", $1)',
+            [NAMES, MARKUP.replace("\\", "\\\\") + " \\0"],
+        )
+
+
+def empty_every_table(connection):
+    for (table,) in connection.execute("show tables").fetchall():
+        connection.execute(f"delete from {table}")

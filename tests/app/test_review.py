@@ -1,0 +1,48 @@
+import json
+
+import pytest
+
+from app.review import Review
+from app.study import open_study
+from tests.app.studies import republish
+
+
+@pytest.fixture
+def study(planted_study, tmp_path):
+    with open_study(republish(planted_study, tmp_path)) as opened:
+        yield opened
+
+
+def test_the_queue_is_in_rank_order_and_the_sample_is_not(study):
+    ranked = study.rows("select question_id, system_a, system_b, queued from review_queue order by rank")
+    pairs = [tuple(row.values())[:3] for row in ranked]
+    assert Review(study, "me", "queue").pairs(None) == pairs[: sum(row["queued"] for row in ranked)]
+    sample = Review(study, "me", "random").pairs(None)
+    assert sorted(sample) == sorted(pairs) and sample not in (pairs, sorted(pairs))
+
+
+def test_each_system_is_on_the_left_about_half_the_time(study):
+    review = Review(study, "me", "random")
+    pairs = review.pairs(None)
+    assert all(sorted(review.sides(pair)) == list(pair[1:]) for pair in pairs)
+    assert 0.4 < sum(review.sides(pair)[0] == pair[1] for pair in pairs) / len(pairs) < 0.6
+
+
+def test_the_random_sample_neither_skips_nor_loses_a_queued_pair(study):
+    pair = ("7", "ant", "bee")
+    Review(study, "me", "queue").save(pair, "ant")
+    assert Review(study, "me", "random").winner(pair) is None
+    Review(study, "me", "random").save(pair, "tie")
+    assert Review(study, "me", "queue").winner(pair) == "tie"
+    Review(study, "me", "queue").save(pair, "bee")
+    assert Review(study, "me", "random").winner(pair) == "bee"
+    last = json.loads((study.folder / "labels.jsonl").read_text().splitlines()[-1])
+    assert list(last) == [
+        "question_id",
+        "system_a",
+        "system_b",
+        "winner",
+        "annotator",
+        "source",
+        "labelled_at",
+    ]
