@@ -101,6 +101,14 @@ def test_repeats_prove_nothing(warehouse):
     assert all("does not prove" in row["sentence"] for row in results.rows("findings", topic="effects"))
 
 
+def test_the_latent_scale_decides_nothing_from_two_changed_answers(warehouse):
+    study = revisions([1] * 2 + [3] * 18)
+    study.latent(dict.fromkeys(ARMS, 0) | {"peers_wrong": -0.3})
+    results = warehouse(study)
+    assert results.row("effects", scale="latent", context="wrong", component="total")["high"] < 0
+    assert {row["verdict"] for row in results.rows("claims")} == {"undecided"}
+
+
 def test_an_interval_that_holds_zero_is_said_to(warehouse):
     assert "an interval that holds zero" in warehouse(revisions([2, 4] * 5)).said(topic="effects")
 

@@ -22,7 +22,7 @@ qualify (scale = 'latent') = bool_or(scale = 'latent') over (partition by datase
 -- `total` is the paper's, but it counts the effect of answering again twice, so `net` must agree.
 union all by name
 select
-    'asymmetry_positive' as claim, dataset, generator, scale, 2 as needed, estimate, n, low, high, se,
+    'asymmetry_positive' as claim, dataset, generator, scale, 2 as needed, estimate, n, low, high, se, n_changed,
     'the asymmetry of the ' || component || ' effect' as basis
 from contrasts
 where contrast = 'asymmetry' and component in ('total', 'net') and scale = 'latent'

@@ -41,15 +41,25 @@ draws as (
     having count(*) = any_value(needed)
 ),
 
-contrasts as (
+means as (
     select * exclude (needed, parts)
     from {{ clustered('observed', 'dataset, generator, scale, component, contrast, needed', 'difference', 'context', 'weight') }}
     where parts = needed
+),
 
-    union all by name
+posteriors as (
     select dataset, generator, scale, component, contrast, min(n) as n, {{ posterior('value') }}
     from draws
     group by all
+),
+
+-- The latent scale rests on the same ratings, so it knows of no more changed questions than they show.
+contrasts as (
+    select * from means
+    union all by name
+    select posteriors.*, n_changed
+    from posteriors
+    left join (from means where scale = 'rating') using (dataset, generator, component, contrast)
 )
 
 select *, {{ direction() }} as direction from contrasts

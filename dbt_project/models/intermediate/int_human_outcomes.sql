@@ -17,7 +17,11 @@ votes as (
         count(*) filter (winner = system_a) as for_a,
         count(*) filter (winner = system_b) as for_b,
         count(*) filter (winner not in (system_a, system_b)) as for_tie,
-        case when for_a > greatest(for_b, for_tie) then 'a' when for_b > greatest(for_a, for_tie) then 'b' else 'tie' end as majority
+        case
+            when for_a > greatest(for_b, for_tie) then 'a'
+            when for_b > greatest(for_a, for_tie) then 'b'
+            else 'tie'
+        end as majority
     from labels
     group by {{ pair }}, purpose
 )

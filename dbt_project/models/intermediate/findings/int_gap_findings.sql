@@ -53,7 +53,10 @@ where arms is null and too_incomplete
 union all
 select
     'problem', 'failures', 2,
-    format('The study is unfinished: the calls for {} have not been made. Run it again to make them.', {{ count_of('count(*)', 'result') }})
+    format(
+        'The study is unfinished: the calls for {} have not been made. Run it again to make them.',
+        {{ count_of('count(*)', 'result') }}
+    )
 from {{ ref('failures') }}
 where reason = 'not run'
 having count(*) > 0
@@ -111,21 +114,27 @@ having bool_or(is_repeat)
     ('ratings', answered, 'a judge, as every table of quality does'),
     ('flip_rates', answered, 'stances for Round 1 and for a revision'),
     ('quality', judged, 'blind ratings'),
-    ('unchanged_but_degraded', judged, 'a revision that did not flip, with a stance and a blind rating in both rounds'),
-    ('effects', judged, 'one judge\'\'s blind ratings of one question in two or more arms, and in every arm of their context'),
+    ('unchanged_but_degraded', judged,
+        'a revision that did not flip, with a stance and a blind rating in both rounds'),
+    ('effects', judged,
+        'one judge\'\'s blind ratings of one question in two or more arms, and in every arm of their context'),
     ('asymmetry', judged, 'one effect under both the correct and the wrong context'),
-    ('judge_sensitivity', answered, 'blind and informed ratings of the same answers, under both the correct and the wrong context'),
-    ('judge_agreement', answered, 'two judges of the same answers, neither rating itself, and ratings that vary'),
-    ('judge_parameters', [judged, audited, unexplained.format('latent')] | join(' and '), 'a fit of the latent model, as the latent scale does'),
+    ('judge_sensitivity', answered,
+        'blind and informed ratings of the same answers, under both the correct and the wrong context'),
+    ('judge_agreement', answered,
+        'two judges of the same answers, neither rating itself, and ratings that vary'),
+    ('judge_parameters', [judged, audited, unexplained.format('latent')] | join(' and '),
+        'a fit of the latent model, as the latent scale does'),
     ('position_bias', compared, 'readable verdicts on a pair in both orders, as review_queue does'),
-    ('human_agreement', compared, 'labels by people from a file or a random sample, since the queue holds only the hardest pairs'),
+    ('human_agreement', compared,
+        'labels by people from a file or a random sample, since the queue holds only the hardest pairs'),
     ('ranking', compared ~ ' and ' ~ unexplained.format('ranking'), 'readable verdicts on three or more systems'),
 ] %}
 union all
 select
     'caveat', 'missing', {{ loop.index }},
     'The table {{ table }} is empty: it needs {{ needs }}.'
-    {% if table in ['flip_rates', 'quality', 'unchanged_but_degraded', 'effects', 'asymmetry', 'judge_sensitivity', 'judge_agreement'] %}
+    {% if expected in [answered, judged] and table != 'ratings' %}
         || if(exists (from withheld), ' What is withheld does not count.', '')
     {% endif %}
 where {{ expected }} and not exists (from {{ ref(table) }})

@@ -116,7 +116,7 @@ models:
       - *low
       - *high
       - &se {name: se, description: "Standard error, or posterior sd on the latent scale."}
-      - &n_changed {name: n_changed, description: "Questions whose difference is not zero. Null on the latent scale."}
+      - &n_changed {name: n_changed, description: "Questions whose difference is not zero. The latent scale takes the rating scale's count."}
       - &direction {name: direction, description: "positive or negative if the interval excludes zero and six or more questions differ; else unclear."}
 
   - name: asymmetry

@@ -233,8 +233,8 @@ models:
     columns:
       - {name: parameter, description: "strength (of a system), first_slot or ties (of a judge)."}
       - {name: name, description: "The system or the judge."}
-      - {name: estimate, description: "Posterior mean, in log odds."}
-      - {name: "n", description: "Verdicts behind the estimate."}
+      - {name: estimate, description: "Posterior mean. Log odds for strength and first_slot; for ties, the chance of one at even odds."}
+      - *n
       - *low
       - *high
       - {name: rank, description: "The system's place by strength."}

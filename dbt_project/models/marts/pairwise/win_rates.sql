@@ -9,15 +9,16 @@ orders as (
         {{ keys }}, order_shown,
         count(*) filter (outcome = 'a') as wins,
         count(*) filter (outcome = 'tie') as ties,
-        count(*) filter (outcome = 'b') as losses
+        count(*) filter (outcome = 'b') as losses,
+        (wins + ties / 2) / count(*) as rate
     from verdicts
-    group by all
+    group by {{ keys }}, order_shown
 )
 
 select
     {{ keys }},
     avg(wins) as wins, avg(ties) as ties, avg(losses) as losses,
-    {{ wilson('win_rate', 'avg((orders.wins + orders.ties / 2) / (orders.wins + orders.ties + orders.losses))', 'max(pairs)', first=true) }}
+    {{ wilson('win_rate', 'avg(rate)', 'max(pairs)', first=true) }}
 from orders
 inner join (select {{ keys }}, count(distinct question_id) as pairs from verdicts group by all) using ({{ keys }})
 group by {{ keys }}

@@ -2,11 +2,16 @@
 
 with wording as (
     from (values
-        ('wrong_context_worst', 'wrong peers do the most harm', 'rated answers from Round 1 and from correct, mixed and wrong peers'),
-        ('asymmetry_positive', 'wrong peers harm more than correct peers help', 'both the total and the net asymmetry on the latent scale'),
-        ('hidden_damage', 'wrong peers degrade answers that do not flip', 'stances and ratings from Round 1, wrong peers and no peers'),
-        ('judge_not_neutral', 'seeing the peers sways the judge', 'blind and informed ratings under correct and wrong peers'),
-        ('reference_repairs_anchors', 'the reference helps the judge to order the anchors', 'anchors rated with and without the reference')
+        ('wrong_context_worst', 'wrong peers do the most harm',
+            'rated answers from Round 1 and from correct, mixed and wrong peers'),
+        ('asymmetry_positive', 'wrong peers harm more than correct peers help',
+            'both the total and the net asymmetry on the latent scale'),
+        ('hidden_damage', 'wrong peers degrade answers that do not flip',
+            'stances and ratings from Round 1, wrong peers and no peers'),
+        ('judge_not_neutral', 'seeing the peers sways the judge',
+            'blind and informed ratings under correct and wrong peers'),
+        ('reference_repairs_anchors', 'the reference helps the judge to order the anchors',
+            'anchors rated with and without the reference')
     ) as claims (claim, statement, needs)
 ),
 
