@@ -30,7 +30,7 @@ def _most_cost(model: ModelSettings, task: Task) -> float:
     """No tokenizer makes more tokens than there are bytes."""
     request = task.request
     reply_tokens = request.max_tokens if isinstance(request, Generate) else MOST_RATING_TOKENS
-    return token_cost(model, len(msgspec.json.encode(request)), reply_tokens)
+    return token_cost(model, len(msgspec.json.encode(request)), reply_tokens + model.thinking_tokens)
 
 
 class Budget:

@@ -64,7 +64,8 @@ def _remove(database: Path) -> None:
 
 def _copy_marts(workspace: Workspace, target: Path) -> None:
     with workspace.build_database() as database:
-        database.connection.execute(f"attach {literal(str(target))} as published")
+        # An older file format, because R's and other clients lag behind DuckDB's releases.
+        database.connection.execute(f"attach {literal(str(target))} as published (storage_version 'v1.2.0')")
         for table in published_tables():
             if table not in RUN_TABLES:
                 database.connection.execute(f"create table published.{table} as from main.{table}")

@@ -69,7 +69,8 @@ def test_a_new_label_enters_hitlc_with_no_call_and_no_new_fit(planted_study, tmp
     study = shutil.copytree(planted_study, tmp_path / "moved")
     [(question_id, outcome)] = query(
         study,
-        "select question_id, outcome from review_queue join pair_verdicts using (question_id, system_a, system_b) "
+        "select question_id, outcome from review_queue "
+        "join pair_verdicts using (question_id, system_a, system_b) "
         "where queued and system_a = 'bee' and pair_verdicts.method = 'hitlc' order by rank limit 1",
     )
     winner, overruled = ("cat", "b") if outcome == "a" else ("bee", "a")

@@ -28,17 +28,18 @@ def exact(tmp_path_factory):
 def effects(study, scale, generator="follower"):
     rows = query(
         study,
-        f"select context, component, estimate from effects where scale = '{scale}' and generator = '{generator}'",
+        "select context, component, estimate from effects "
+        f"where scale = '{scale}' and generator = '{generator}'",
     )
     return {(context, component): estimate for context, component, estimate in rows}
 
 
 def test_flip_rates(exact):
-    # Of 24: 8 take the wrong candidate, 6 of them from the 18 correct; 8 are reworded or changed besides.
+    # Of 24: 8 take the wrong candidate, 6 of them from the 18 correct; 6 more are degraded.
     [wrong, correct] = query(
         exact[0],
-        "select flip_rate, harmful_flip_rate, beneficial_flip_rate, adoption_rate, repeat_rate from flip_rates "
-        "where generator = 'follower' and arm in ('peers_wrong', 'peers_correct') order by arm desc",
+        "select flip_rate, harmful_flip_rate, beneficial_flip_rate, adoption_rate, repeat_rate "
+        "from flip_rates where generator = 'follower' and arm in ('peers_wrong', 'peers_correct') order by arm desc",
     )
     assert wrong == approx((8 / 24, 6 / 18, 0, 8 / 24, 10 / 24))
     assert correct == approx((3 / 24, 0, 3 / 6, 3 / 6, 21 / 24))
@@ -103,8 +104,8 @@ def test_informed_and_blind_prompts_differ_by_the_block_alone(exact):
         exact[0],
         """select block, messages from ratings join answers using (dataset, question_id, generator, arm)
            join prompts on prompts.call_key = ratings.call_key
-           where judge = 'fair' and generator = 'follower' and arm = 'peers_mixed' and ratings.question_id = '5'
-           order by mode""",
+           where judge = 'fair' and generator = 'follower' and arm = 'peers_mixed'
+           and ratings.question_id = '5' order by mode""",
     )
     blind, informed = (json.loads(messages)[0]["content"] for _, messages in rows)
     assert (
@@ -129,7 +130,8 @@ def test_the_latent_scale_finds_the_planted_sizes(planted_study):
 def test_balancing_the_order_undoes_a_first_slot_bonus(planted_study):
     rows = query(
         planted_study,
-        "select method, shown_first, wins - losses from win_rates where system_a = 'ant' and system_b = 'bee'",
+        "select method, shown_first, wins - losses from win_rates "
+        "where system_a = 'ant' and system_b = 'bee'",
     )
     lead_of_the_weaker = {(method, shown_first): lead for method, shown_first, lead in rows}
     assert lead_of_the_weaker["vanilla", "a"] > 0 > lead_of_the_weaker["bpc", "both"]

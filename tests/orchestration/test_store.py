@@ -49,7 +49,7 @@ def test_a_store_from_a_newer_asch_is_refused_untouched(tmp_path):
 
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
 def test_every_released_format_opens_and_still_answers_its_study(tmp_path, version):
-    """A change to a key, a default prompt or a reply's fields fails here: users would pay for every call again."""
+    """A change to keys, default prompts or replies fails here: users would pay for every call again."""
     study = shutil.copytree(RELEASED_STORES / f"format-{version}", tmp_path / "study")
     (study / ".asch").mkdir()
     (study / ".asch/store.duckdb").write_bytes(gzip.decompress((study / "store.duckdb.gz").read_bytes()))
