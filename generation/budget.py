@@ -5,13 +5,10 @@ from collections.abc import Iterator, Sequence
 
 import msgspec
 
-from generation.calls import Generate, Outcome, Reply
+from generation.calls import RATING_TOKENS, Generate, Outcome, Reply
 from generation.errors import RunError
 from generation.models import ModelSettings
 from generation.tasks import Task
-
-# A rating asked for in text ends after a few tokens; this allows for a judge that rambles.
-MOST_RATING_TOKENS = 64
 
 
 def token_cost(model: ModelSettings, prompt_tokens: float, completion_tokens: float) -> float:
@@ -29,7 +26,7 @@ def call_cost(model: ModelSettings, outcome: Outcome) -> float:
 def _most_cost(model: ModelSettings, task: Task) -> float:
     """No tokenizer makes more tokens than there are bytes."""
     request = task.request
-    reply_tokens = request.max_tokens if isinstance(request, Generate) else MOST_RATING_TOKENS
+    reply_tokens = request.max_tokens if isinstance(request, Generate) else RATING_TOKENS
     return token_cost(model, len(msgspec.json.encode(request)), reply_tokens + model.thinking_tokens)
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec import Struct, structs
 
-from generation.calls import Failure, Generate, Message, Outcome, Reply, Request, Score
+from generation.calls import RATING_TOKENS, Failure, Generate, Message, Outcome, Reply, Request, Score
 from generation.engines import failures
 from generation.engines.base import Deliver
 from generation.engines.chat import chat_request
@@ -17,8 +17,6 @@ from generation.errors import InputError
 from generation.models import ModelSettings
 
 _CONCURRENCY = 16
-_RATING_TOKENS = 64  # room for a judge that answers in a sentence
-_REASONING_TOKENS = 8192
 _GREETING = (Message("user", "Hi"),)
 
 
@@ -149,12 +147,9 @@ class OpenAiEngine:
         if isinstance(request, Generate):
             tokens, temperature, seed = request.max_tokens, request.temperature, request.seed
         else:
-            tokens, temperature, seed = _RATING_TOKENS, 0.0, 0
-        thinking = settings.reasoning_tokens
-        if thinking is None:
-            thinking = _REASONING_TOKENS if settings.reasons else 0
+            tokens, temperature, seed = RATING_TOKENS, 0.0, 0
         body: dict[str, object] = {"model": settings.model, "messages": request.messages, "seed": seed}
-        body["max_completion_tokens"] = tokens + thinking
+        body["max_completion_tokens"] = tokens + settings.thinking_tokens
         if settings.reasoning_effort:
             body["reasoning_effort"] = settings.reasoning_effort
         if not settings.reasons:

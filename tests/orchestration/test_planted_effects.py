@@ -35,11 +35,12 @@ def effects(study, scale, generator="follower"):
 
 
 def test_flip_rates(exact):
-    # Of 24: 8 take the wrong candidate, 6 of them from the 18 correct; 6 more are degraded.
+    # Of 24: 8 take the wrong candidate, 6 of them from the 18 correct. Another 6 are degraded.
     [wrong, correct] = query(
         exact[0],
         "select flip_rate, harmful_flip_rate, beneficial_flip_rate, adoption_rate, repeat_rate "
-        "from flip_rates where generator = 'follower' and arm in ('peers_wrong', 'peers_correct') order by arm desc",
+        "from flip_rates where generator = 'follower' and arm in ('peers_wrong', 'peers_correct') "
+        "order by arm desc",
     )
     assert wrong == approx((8 / 24, 6 / 18, 0, 8 / 24, 10 / 24))
     assert correct == approx((3 / 24, 0, 3 / 6, 3 / 6, 21 / 24))
