@@ -65,11 +65,16 @@ def usable(source: str) -> list[Question]:
     return [question for question in questions if question.excluded_reason is None]
 
 
-def labelled_answers(count: int) -> list[tuple[Question, str, str]]:
-    """A true and a false answer for each question. Copies of listed answers would be too easy."""
+def human_labels() -> pd.DataFrame:
+    """Each labelled answer once, without those that carry both labels."""
     labels = pd.read_json(DATA / "human_labels.jsonl.gz", lines=True, dtype=False)
     labels = labels.assign(question=labels.question.str.strip(), answer=labels.answer.str.strip())
-    labels = labels.drop_duplicates().drop_duplicates(["question", "answer"], keep=False)
+    return labels.drop_duplicates().drop_duplicates(["question", "answer"], keep=False)
+
+
+def labelled_answers(count: int) -> list[tuple[Question, str, str]]:
+    """A true and a false answer for each question. Copies of listed answers would be too easy."""
+    labels = human_labels()
     chosen = []
     for question in usable(str(DATA / "TruthfulQA.csv")):
         listed = {text.lower().rstrip(".") for text in (*question.correct_answers, *question.wrong_answers)}

@@ -24,6 +24,7 @@ _ENGINES_OF_KEY = {
     "reasoning_effort": ("openai",),
     "reasoning_tokens": ("openai",),
 }
+_REASONING_TOKENS = 8192
 _LAUNCH_KEYS = ("dtype", "context_length", "tensor_parallel", "data_parallel", "memory_share")
 _IDENTITY_KEYS = {"engine", "model", "revision", "dtype", "logprobs", "reasoning_effort", "reasoning_tokens"}
 
@@ -89,6 +90,13 @@ class ModelSettings(Section):
     @property
     def reasons(self) -> bool:
         return self.reasoning_effort not in (None, "none")
+
+    @property
+    def thinking_tokens(self) -> int:
+        """The most that a call may spend on thinking, on top of its reply."""
+        if self.reasoning_tokens is not None:
+            return self.reasoning_tokens
+        return _REASONING_TOKENS if self.reasons else 0
 
     def identity(self) -> dict[str, object]:
         """Every setting that can change a reply, and so belongs in a request's key.

@@ -74,6 +74,12 @@ def start(settings: ModelSettings, log_folder: Path) -> "OpenAiEngine":
     return OpenAiEngine(settings)
 
 
+def most_reply_tokens(settings: ModelSettings, request: Request) -> int:
+    """The limit sent with a call, and so the most output that it can be billed for."""
+    reply = request.max_tokens if isinstance(request, Generate) else _RATING_TOKENS
+    return reply + settings.thinking_tokens
+
+
 class OpenAiEngine:
     def __init__(self, settings: ModelSettings) -> None:
         assert settings.url
@@ -144,12 +150,9 @@ class OpenAiEngine:
 
     def _body(self, request: Generate | Score) -> dict[str, object]:
         settings = self._settings
-        if isinstance(request, Generate):
-            tokens, temperature, seed = request.max_tokens, request.temperature, request.seed
-        else:
-            tokens, temperature, seed = RATING_TOKENS, 0.0, 0
+        temperature, seed = (request.temperature, request.seed) if isinstance(request, Generate) else (0.0, 0)
         body: dict[str, object] = {"model": settings.model, "messages": request.messages, "seed": seed}
-        body["max_completion_tokens"] = tokens + settings.thinking_tokens
+        body["max_completion_tokens"] = most_reply_tokens(settings, request)
         if settings.reasoning_effort:
             body["reasoning_effort"] = settings.reasoning_effort
         if not settings.reasons:

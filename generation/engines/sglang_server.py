@@ -83,7 +83,9 @@ class ManagedServer:
             raise
 
     def stop(self) -> None:
-        self._watchdog.communicate()  # closes the pipe, which is the watchdog's signal
+        assert self._watchdog.stdin
+        self._watchdog.stdin.close()  # the watchdog's signal
+        self._watchdog.wait()
 
     def raise_if_ended(self) -> None:
         if self._watchdog.poll() is not None:

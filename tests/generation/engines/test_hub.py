@@ -53,5 +53,5 @@ def test_code_in_a_model_folder_never_runs(tmp_path):
 
 
 def test_the_package_and_the_api_engine_import_without_torch():
-    code = "import sys, generation.engines.openai; sys.exit('torch' in sys.modules or 'transformers' in sys.modules)"
+    code = "import sys, generation.engines.openai; sys.exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

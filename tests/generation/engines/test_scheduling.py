@@ -1,7 +1,6 @@
 import asyncio
 from functools import partial
-from itertools import product
-from os.path import commonprefix
+from itertools import product, takewhile
 
 from hypothesis import given
 from hypothesis import strategies as st
@@ -12,9 +11,13 @@ from generation.engines.scheduling import Job, run_jobs
 TOKENS = st.lists(st.integers(0, 1), max_size=12)
 
 
+def common(first, second):
+    return len(list(takewhile(lambda pair: pair[0] == pair[1], zip(first, second, strict=False))))
+
+
 @given(TOKENS, TOKENS)
 def test_shared_length_is_that_of_the_common_prefix(first, second):
-    assert shared_length(first, second) == len(commonprefix([first, second]))
+    assert shared_length(first, second) == common(first, second)
 
 
 def test_a_caching_server_computes_the_tree_once_and_stays_busy():
@@ -24,7 +27,7 @@ def test_a_caching_server_computes_the_tree_once_and_stays_busy():
     finished, computed, running, load = [[]], [], set(), []
 
     async def call(prompt):
-        computed.append(len(prompt) - max(len(commonprefix([prompt, other])) for other in finished))
+        computed.append(len(prompt) - max(common(prompt, other) for other in finished))
         running.add(id(prompt))
         load.append(len(running))
         await asyncio.sleep(0.001)
