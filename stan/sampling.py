@@ -9,9 +9,9 @@ import pandas as pd
 from stan.cmdstan import Approximation, Draws, Program, pick
 from stan.fits import Diagnostics
 
-CHAINS = 4
-FIRST_DRAWS = 500  # a chain; each extension adds half as many as there are
-MOST_DRAWS = 2500
+CHAINS = 2
+FIRST_DRAWS = 600  # a chain; each extension adds a third as many as there are
+MOST_DRAWS = 4000
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ def sample(
                 return program.parameters(pd.concat(chains))
             if diagnostics.divergences or len(chains[0]) >= MOST_DRAWS:
                 break
-            more = len(chains[0]) // 2
+            more = len(chains[0]) // 3
             log(f"Extending the fit: {diagnostics.faults()}")
         log(f"Attempt {diagnostics.attempts} missed its diagnostics: {diagnostics.faults()}")
     return program.parameters(pd.concat(chains))

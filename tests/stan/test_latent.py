@@ -148,11 +148,11 @@ def withheld(ratings):
 
 def test_a_fit_that_cannot_reach_its_diagnostics_is_extended_retried_and_withheld(monkeypatch):
     monkeypatch.setattr(sampling, "FIRST_DRAWS", 10)
-    monkeypatch.setattr(sampling, "MOST_DRAWS", 15)
+    monkeypatch.setattr(sampling, "MOST_DRAWS", 13)
     monkeypatch.setattr(sampling, "ATTEMPTS", sampling.ATTEMPTS[1:2] * 2)
     fit = withheld(TINY)
     assert "bulk ESS is" in fit["reason"]
-    assert (fit["attempts"], fit["draws"]) == (2, 60)
+    assert (fit["attempts"], fit["draws"]) == (2, 26)
 
 
 def test_a_fit_on_grids_that_fail_their_check_is_withheld(monkeypatch):

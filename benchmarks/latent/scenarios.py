@@ -1,0 +1,35 @@
+"""The simulated studies on which recovery is measured."""
+
+from dataclasses import dataclass
+
+from stan.population import SHIFTS, Judge, Population
+
+# Where nine answers in ten repeat, a mean change of -0.2 takes a fall of 2 in the rest.
+RARE_CHANGES = {arm: shift / 2 for arm, shift in SHIFTS.items()} | {"content_wrong": -0.2}
+OPPOSITE = {"no_peer": 0.0, "peers_correct": 0.7, "peers_wrong": -0.7}
+CLASSIFIER = Judge(2.5, (-2.0, -0.7, 0.7, 2.0), informed=False)
+VIOLATIONS = {"shared_error": 0.8, "missing_share": 0.1}
+
+
+@dataclass(frozen=True)
+class Scenario:
+    population: Population
+    questions: int
+    studies: int
+
+
+SCENARIOS = {
+    "small": Scenario(Population(judges=2, repeat_share=0, shared_error=0), 30, 24),
+    "medium": Scenario(Population(judges=3, repeat_share=0, shared_error=0), 150, 16),
+    "half repeat": Scenario(Population(judges=2, repeat_share=0.5, **VIOLATIONS), 100, 16),
+    "most repeat": Scenario(
+        Population(judges=2, shifts=RARE_CHANGES, repeat_share=0.9, **VIOLATIONS), 150, 16
+    ),
+    "opposed selection": Scenario(
+        Population(judges=1, repeat_share=0.5, repeat_slope=0, agreement_slope=2, **VIOLATIONS), 150, 12
+    ),
+    "demo": Scenario(
+        Population(generators=1, judges=[CLASSIFIER], shifts=RARE_CHANGES, repeat_share=0.8), 24, 24
+    ),
+    "high baseline": Scenario(Population(judges=2, shifts=OPPOSITE, baseline=1.5, repeat_share=0), 200, 12),
+}
