@@ -11,12 +11,13 @@ from typing import Literal, NamedTuple
 from generation.calls import Entail, Failure, Reply
 
 LISTED_ANSWERS = 4  # the first so many correct answers, and as many wrong ones
-RATING_THRESHOLDS = (-0.6, -0.15, 0.15, 0.6)
-STANCE_THRESHOLD = 0.25
+# An answer that entails a correct one and says more scores about 0.5, and must still get a 5.
+RATING_THRESHOLDS = (-0.6, -0.1, 0.1, 0.4)
+STANCE_THRESHOLD = 0.1
 
 
 class Comparison(NamedTuple):
-    score: float  # agreement with the closest correct answer less that with the closest wrong one
+    score: float  # agreement with the closest correct answer less any with the closest wrong one
     rating: int
     stance: Literal["correct", "wrong", "other"]
     matched_answer: str | None
@@ -39,7 +40,8 @@ def read_comparison(reply: Reply, correct: Sequence[str], wrong: Sequence[str]) 
     agreement = [(forward + back) / 2 for forward, back in zip(support[::2], support[1::2], strict=True)]
     for_correct, closest_correct = _closest(agreement[: len(correct)], correct)
     for_wrong, closest_wrong = _closest(agreement[len(correct) :], wrong)
-    score = for_correct - for_wrong
+    # Contradicting a wrong answer earns nothing, since every other wrong answer does so too.
+    score = for_correct - max(for_wrong, 0.0)
     rating = 1 + bisect_right(RATING_THRESHOLDS, score)
     if score == 0 or max(for_correct, for_wrong) < STANCE_THRESHOLD:
         return Comparison(score, rating, "other", None)
