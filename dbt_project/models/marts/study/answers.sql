@@ -2,17 +2,20 @@ with answers as (
     select * from {{ source('raw', 'answers') }}
 ),
 
--- The long texts stay out of the joins below.
+-- The long texts stay out of the sorts and joins below.
+digests as (
+    select dataset, question_id, generator, arm, stance, matched_answer, md5_number(answer) as text from answers
+),
+
 stances as (
     select
-        dataset, question_id, generator, arm, stance,
-        md5_number(answer) as text,
+        dataset, question_id, generator, arm, stance, text,
         -- An import does not say which wrong answer was matched, so any wrong stance counts.
         stance = 'wrong' and coalesce(matched_answer = wrong_candidate, true) as holds_wrong_candidate,
-        if(answer is null, arm, first(arm) over (
+        if(text is null, arm, first(arm) over (
             partition by dataset, question_id, generator, text order by arm != 'round1', arm
         )) as text_arm
-    from answers
+    from digests
     left join {{ ref('questions') }} using (dataset, question_id)
 ),
 
