@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import msgspec
 
-from generation.calls import RATING_TOKENS, Generate, Outcome, Reply
+from generation.calls import Outcome, Reply
 from generation.errors import RunError
 from generation.models import ModelSettings
 from generation.tasks import Task
@@ -25,9 +25,9 @@ def call_cost(model: ModelSettings, outcome: Outcome) -> float:
 
 def _most_cost(model: ModelSettings, task: Task) -> float:
     """No tokenizer makes more tokens than there are bytes."""
-    request = task.request
-    reply_tokens = request.max_tokens if isinstance(request, Generate) else RATING_TOKENS
-    return token_cost(model, len(msgspec.json.encode(request)), reply_tokens + model.thinking_tokens)
+    from generation.engines.openai import most_reply_tokens
+
+    return token_cost(model, len(msgspec.json.encode(task.request)), most_reply_tokens(model, task.request))
 
 
 class Budget:

@@ -4,8 +4,6 @@ from typing import Literal
 
 from msgspec import Struct
 
-RATING_TOKENS = 64  # for a Score answered in text: room for a judge that writes a sentence
-
 
 class Message(Struct, frozen=True):
     role: Literal["user", "assistant"]

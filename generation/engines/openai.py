@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec import Struct, structs
 
-from generation.calls import RATING_TOKENS, Failure, Generate, Message, Outcome, Reply, Request, Score
+from generation.calls import Failure, Generate, Message, Outcome, Reply, Request, Score
 from generation.engines import failures
 from generation.engines.base import Deliver
 from generation.engines.chat import chat_request
@@ -17,6 +17,7 @@ from generation.errors import InputError
 from generation.models import ModelSettings
 
 _CONCURRENCY = 16
+_RATING_TOKENS = 64  # room for a judge that answers in a sentence
 _GREETING = (Message("user", "Hi"),)
 
 
