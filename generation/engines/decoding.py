@@ -59,11 +59,11 @@ class RowCache(Cache):
             for state in states:
                 state[target] = state[source]
 
-    def update(self, keys: Any, values: Any, layer_idx: int, *args: Any, **kwargs: Any) -> Any:
-        rows = torch.arange(len(keys), device=keys.device)
-        for state, new in zip(self._states[layer_idx], (keys, values), strict=True):
+    def update(self, key_states: Any, value_states: Any, layer_idx: int, *args: Any, **kwargs: Any) -> Any:
+        rows = torch.arange(len(key_states), device=key_states.device)
+        for state, new in zip(self._states[layer_idx], (key_states, value_states), strict=True):
             state[rows, :, self.positions] = new[:, :, 0]
-        return tuple(state[: len(keys), :, : self.longest] for state in self._states[layer_idx])
+        return tuple(state[: len(rows), :, : self.longest] for state in self._states[layer_idx])
 
 
 def decode(

@@ -47,7 +47,8 @@ class TreeCache(Cache):
         super().__init__(layers=[])
         self.states: dict[int, tuple[torch.Tensor, torch.Tensor]] = {}
 
-    def update(self, keys: Any, values: Any, layer_idx: int, *args: Any, **kwargs: Any) -> Any:
+    def update(self, key_states: Any, value_states: Any, layer_idx: int, *args: Any, **kwargs: Any) -> Any:
+        keys, values = key_states, value_states
         if layer_idx in self.states:
             old_keys, old_values = self.states[layer_idx]
             keys, values = torch.cat([old_keys, keys], dim=2), torch.cat([old_values, values], dim=2)
