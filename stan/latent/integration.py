@@ -84,8 +84,7 @@ class Integral:
         self.pair_weights = normal_weights(centers, self.levels, draws["pair_sd"])
 
     def cell(self, cell: Cell) -> CellIntegral:
-        sd = self.draws["answer_sd"]
-        pair = np.ones((len(sd), cell.changed.shape[1], self.levels.shape[1]))
+        pair = np.ones((len(self.levels), cell.changed.shape[1], self.levels.shape[1]))
         answers = []
         for group in cell.groups:
             first, *others = (
@@ -93,10 +92,11 @@ class Integral:
             )
             for other in others:
                 first *= other
-            weights = normal_weights(
-                self.levels + self.draws["arm_mean"][:, group.index, None], self.nodes, sd
-            )
-            if group is cell.groups[0] and len(cell.changed):
+            selected = group is cell.groups[0] and len(cell.changed)
+            sd = self.draws["round1_sd" if selected else "answer_sd"]
+            centers = self.levels * (self.draws["round1_loading"][:, None] if selected else 1)
+            weights = normal_weights(centers + self.draws["arm_mean"][:, group.index, None], self.nodes, sd)
+            if selected:
                 shift = self.draws["selection"][:, cell.selection] @ cell.changed / sd[:, None] ** 2
                 tilt = softmax(shift[..., None] * self.nodes, axis=-1)
                 first *= tilt

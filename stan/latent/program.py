@@ -18,6 +18,8 @@ def starting_point(design: Design) -> Draws:
     return {
         "arm_mean": np.zeros(len(design.groups)),
         "selection": np.zeros(design.selections),
+        "round1_loading": np.array(1.0),
+        "round1_sd": np.array(0.7),
         "question_sd": np.array(0.7),
         "pair_sd": np.array(0.7),
         "answer_sd": np.array(0.7),

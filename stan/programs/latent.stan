@@ -64,6 +64,8 @@ transformed data {
 parameters {
   vector[G] arm_mean;
   row_vector[n_selection] selection;
+  real<lower=0> round1_loading;
+  real<lower=2 * sd_floor> round1_sd; // the higher floor keeps `tilt` finite
   real<lower=sd_floor> question_sd, pair_sd, answer_sd;
   vector<lower=0>[J] discrimination;
   array[J] ordered[4] cutpoints;
@@ -74,7 +76,8 @@ parameters {
 model {
   arm_mean ~ normal(prior_pull * arm_mean, 1.5);
   selection ~ normal(0, 1);
-  [question_sd, pair_sd, answer_sd] ~ lognormal(log(0.6), 0.5);
+  round1_loading ~ lognormal(0, 0.4);
+  [round1_sd, question_sd, pair_sd, answer_sd] ~ lognormal(log(0.6), 0.5);
   discrimination ~ lognormal(0, 0.5);
   leniency ~ normal(0, 1);
   sensitivity ~ normal(0, 1);
@@ -123,20 +126,23 @@ model {
             likelihood = likelihood .* table[ : , text_pattern[panel[g, j], first : last]];
           }
           real center = sum(arm_mean[g : g]);
-          matrix[M, T] weights = normal_weights(levels + center, answer_nodes, answer_sd);
+          // Knowing which arms changed a Round 1 answer explains part of its variance.
+          int selected = g == group_start[k] && selection_start[k] < selection_start[k + 1];
+          vector[M] centers = (selected ? round1_loading : 1) * levels + center;
+          matrix[M, T] weights = normal_weights(centers, answer_nodes, selected ? round1_sd : answer_sd);
           if (g > group_start[k] && last - first + 1 == Q) {
             pair_likelihood = pair_likelihood .* (weights * likelihood);
           } else if (g > group_start[k]) {
             pair_likelihood[ : , text_question[first : last]]
               = pair_likelihood[ : , text_question[first : last]] .* (weights * likelihood);
-          } else if (selection_start[k] == selection_start[k + 1]) {
+          } else if (!selected) {
             pair_likelihood = weights * likelihood;
           } else {
             // Multiplying a normal density by exp(shift * x / sd^2) moves its mean by that shift.
             int from = selection_start[k];
             int to = selection_start[k + 1] - 1;
             matrix[T, Q] tilt
-              = exp(((answer_nodes' - center) / square(answer_sd))
+              = exp(((answer_nodes' - center) / square(round1_sd))
                     * (selection[from : to] * changed[from : to, 1 : Q]));
             pair_likelihood = (weights * (likelihood .* tilt)) ./ (weights * tilt);
           }

@@ -22,7 +22,7 @@ FINE = {"answer_step": 0.25, "pair_step": 0.3, "question_step": 0.3, "subdivisio
 def scattered(design, count, spread=0.15, **centers):
     rng = np.random.default_rng(0)
     start = starting_point(design) | centers
-    positive = ("question_sd", "pair_sd", "answer_sd", "discrimination", "shared_error")
+    positive = ("round1_sd", "question_sd", "pair_sd", "answer_sd", "discrimination", "shared_error")
     noise = {name: rng.normal(0, spread, (count, *np.shape(value))) for name, value in start.items()}
     return {
         name: v * np.exp(noise[name]) if name in positive else v + noise[name] for name, v in start.items()
@@ -88,9 +88,11 @@ def test_the_grids_give_what_drawing_every_latent_term_gives():
         for cell in design.cells:
             level = question_term + rng.normal(0, point["pair_sd"], n)
             for group in cell.groups:
-                quality = level + rng.normal(point["arm_mean"][group.index], point["answer_sd"], n)
-                if group is cell.groups[0]:
-                    quality += point["selection"][cell.selection] @ cell.changed[:, question]
+                quality = level + rng.normal(0, point["answer_sd"], n)
+                if group is cell.groups[0] and len(cell.changed):
+                    shift = point["selection"][cell.selection] @ cell.changed[:, question]
+                    quality = point["round1_loading"] * level + rng.normal(shift, point["round1_sd"], n)
+                quality += point["arm_mean"][group.index]
                 own = ratings[ratings["text"].between(group.texts.start, group.texts.stop - 1)]
                 for j, said in own.groupby("judge_index"):
                     scale, rank = np.sqrt(1 - point["shared_error"][j]), rng.random(n)
