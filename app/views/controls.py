@@ -4,7 +4,7 @@ Streamlit reads labels and captions as Markdown, so only our own words go in the
 appear as the options of a select box, which are plain text.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -22,8 +22,10 @@ def title(name: str, question: str) -> None:
         st.caption(question, width="content")
 
 
-def follow(link: Link) -> None:
-    st.switch_page(st.session_state["pages"][link.page], query_params=dict(link.filters))
+def follow(link: Link, view: Mapping[str, str]) -> None:
+    """Streamlit puts the link's filters on this page's history entry, so Back needs the view among them."""
+    tab = {"tab": st.query_params["tab"]} if "tab" in st.query_params else {}
+    st.switch_page(st.session_state["pages"][link.page], query_params={**tab, **view, **link.filters})
 
 
 def page_link(link: Link, label: str) -> None:

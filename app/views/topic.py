@@ -37,9 +37,11 @@ def exhibit(study: Study, shown: Exhibit, chosen: Mapping[str, str]) -> None:
         st.info("Nothing for this choice of filters." if shown.views(study) else shown.needs)
         return
 
+    fixed = {name: rows[0][name] for name in shown.per}
+
     def open_behind(row: Row, column: str) -> None:
-        if shown.opens and (link := shown.opens(row, column)):
-            controls.follow(link)
+        if shown.opens and (link := shown.opens(fixed | row, column)):
+            controls.follow(link, fixed)
 
     hint = f" Click a {'row' if as_table else 'mark'} for its transcripts." if shown.opens else ""
     st.caption(shown.caption + hint)
@@ -48,9 +50,7 @@ def exhibit(study: Study, shown: Exhibit, chosen: Mapping[str, str]) -> None:
             name: text for (table, name), text in study.descriptions.items() if table == shown.table
         }
         visible = [{name: value for name, value in row.items() if name not in shown.per} for row in rows]
-        fixed = {name: rows[0][name] for name in shown.per}
-        clicked = (lambda row, column: open_behind(fixed | row, column)) if shown.opens else None
-        grid.table(visible, f"table_{shown.name}", descriptions, clicked)
+        grid.table(visible, f"table_{shown.name}", descriptions, open_behind if shown.opens else None)
         return
     spec = shown.chart(rows)
     event: Any = st.vega_lite_chart(spec, key=f"chart_{shown.name}", on_select="rerun", alt=shown.title)

@@ -1,0 +1,65 @@
+import csv
+from xml.etree import ElementTree
+
+import pytest
+
+from app.report import write_report
+from tests.app.studies import MARKUP, add_markup, empty_every_table, republish
+from tests.planted import query, value
+
+
+@pytest.fixture(scope="module")
+def report(planted_study, tmp_path_factory):
+    return write_report(republish(planted_study, tmp_path_factory.mktemp("report") / "study", add_markup))
+
+
+def test_it_opens_offline_with_every_finding_and_figure(report, browser):
+    with browser.new_context(offline=True) as context:
+        page, requests = context.new_page(), []
+        page.on("request", lambda request: requests.append(request.url))
+        page.goto(report.as_uri())
+        sentences = [
+            row[0] for row in query(report.parents[1], "select sentence from findings order by position")
+        ]
+        assert page.locator(".finding p").all_text_contents() == sentences
+        assert any(MARKUP in sentence for sentence in sentences)
+        widths = page.evaluate("[...document.images].map(image => image.naturalWidth)")
+        assert len(widths) == len(list(report.parent.glob("figures/*.svg"))) > 30 and min(widths) > 0
+        assert requests == [report.as_uri()]
+        assert "It covers 144 questions" in page.inner_text("body")
+        assert "Answer to rate: {{ answer }}" in page.inner_text("body")
+
+
+def test_figures_hold_names_as_text(report):
+    [figure] = report.parent.glob("figures/anchor_audit-*.svg")
+    elements = list(ElementTree.parse(figure).iter())
+    assert any((element.text or "").startswith("=1+1 ![i](/fetched.png)") for element in elements)
+    assert {element.tag.rpartition("}")[2] for element in elements} <= {
+        "svg",
+        "g",
+        "path",
+        "line",
+        "text",
+        "rect",
+    }
+
+
+def test_tables_hold_the_warehouses_numbers_and_no_formula(report):
+    with (report.parent / "tables" / "effects_by_generator.csv").open(newline="") as file:
+        rows = list(csv.DictReader(file))
+    estimates = sorted(row[0] for row in query(report.parents[1], "select estimate from effects"))
+    assert sorted(float(row["estimate"]) for row in rows) == estimates and estimates[0] < 0
+    assert {row["dataset"] for row in rows} == {f"'{MARKUP} codes"}
+    latex = (report.parent / "tables" / "effects_by_generator.tex").read_text()
+    assert latex.count(r"\textbackslash{}x\{\_\} codes") == value(
+        report.parents[1], "select count(*) from effects"
+    )
+
+
+def test_a_new_report_drops_its_old_files_and_keeps_the_users(planted_study, tmp_path):
+    figures = republish(planted_study, tmp_path, empty_every_table) / "report" / "figures"
+    figures.mkdir(parents=True)
+    for name in ("asymmetry-1-latent.svg", "asymmetry-edited.svg"):
+        (figures / name).touch()
+    assert "Methods" in write_report(tmp_path).read_text()
+    assert [path.name for path in figures.iterdir()] == ["asymmetry-edited.svg"]
