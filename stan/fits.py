@@ -50,6 +50,8 @@ def publish_if_sound(name: str, fit: Callable[[Path, Diagnostics], Tables]) -> T
             tables, reason = fit(Path(folder), diagnostics), None
         except FitError as error:
             tables, reason = {}, str(error)
+        except (ArithmeticError, MemoryError, ValueError) as error:  # the study's other results still stand
+            tables, reason = {}, f"The fit crashed: {error!r}"
     outcome = {"seconds": time.monotonic() - started, "passed": reason is None, "reason": reason}
     return {**tables, "fits": pd.DataFrame([{"fit": name, **asdict(diagnostics), **outcome}])}
 

@@ -116,7 +116,7 @@ def build(source: Path, target: Path, home: Path, flags: list[str], *, from_cond
             # Eigen aligns memory by instruction set, so CmdStan's prebuilt main cannot be linked in.
             main = shutil.copyfile(cmdstan / "src/cmdstan/main.cpp", scratch / "main.cpp")
             settings |= {"CMDSTAN_MAIN": str(main), "CXXFLAGS_OPTIM": " ".join(flags)}
-            # Stan generates sixteen copies of the log density. Inlining into them costs minutes and gains little.
+            # Stan generates sixteen copies of the log density; inlining into them only costs time.
             settings["CXXFLAGS_PROGRAM"] = (
                 "-O2 --param=large-function-growth=0 --param=large-function-insns=1500"
             )

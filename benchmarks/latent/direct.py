@@ -100,9 +100,7 @@ def speed() -> None:
         f"latent, whole fit: {seconds:.1f} CPU s, {fit['min_ess'] / seconds:.2f} a second\n{fit}", flush=True
     )
     _, plain, plain_seconds = fit_direct(ratings, population.arms(), 500)
-    print(
-        f"direct, sampling alone: {plain_seconds:.0f} CPU s, {plain.min_ess / plain_seconds:.3f} a second\n{plain}"
-    )
+    print(f"direct: {plain_seconds:.0f} CPU s, {plain.min_ess / plain_seconds:.3f} a second\n{plain}")
     print(f"ratio {fit['min_ess'] / seconds / (plain.min_ess / plain_seconds):.0f}")
 
 
