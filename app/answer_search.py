@@ -20,6 +20,7 @@ SHOW = {
     "repeats of Round 1": "is_repeat",
     "cut off": "cut_off",
     "failed": "failed",
+    "a rating or stance failed": f"not failed and ({KEY}) in (select {KEY} from failures)",
 }
 MISORDERED = {
     "anchors misordered with reference": "with_reference",

@@ -9,7 +9,7 @@ from typing import Any
 
 from app.study import Row
 from app.tables import as_text, bounds, heading, is_share, written
-from app.vocabulary import BLUE, COLOURS, CONTEXTS, GREEN, GREY, VERMILION, rows_in_order
+from app.vocabulary import COLOURS, CONTEXTS, GREEN, GREY, PALE_VERMILION, SKY, rows_in_order
 
 Spec = dict[str, Any]
 Chart = Callable[[Sequence[Row]], Spec]
@@ -154,7 +154,12 @@ def transitions(rows: Sequence[Row]) -> Spec:
     }
     x["axis"]["labelPadding"] = 18
     y = _category("label", marks)
-    scale = {"domain": [-3, 0, 3], "range": [VERMILION, "#F2F2F2", BLUE], "clamp": True, "interpolate": "rgb"}
+    scale = {
+        "domain": [-3, 0, 3],
+        "range": [PALE_VERMILION, "#F2F2F2", SKY],
+        "clamp": True,
+        "interpolate": "rgb",
+    }
     fill = {
         "condition": {"test": "!isValid(datum.value)", "value": "#F2F2F2"},
         **{"field": "value", "type": "quantitative", "scale": scale, "title": ["change in", "rating"]},

@@ -88,10 +88,15 @@ def misordered(row: Row, _column: str) -> Link:
     return answers(row, show=show, judge=row["judge"], open=question)
 
 
-def incomplete(row: Row, column: str) -> Link | None:
-    if row["stage"] not in ("round1", "round2"):
-        return None
-    return answers(row, generator=row["model"], show="cut off" if column == "cut_off" else "failed")
+def incomplete(row: Row, column: str) -> Link:
+    if row["stage"] == "pairwise":
+        return Link("pairs", {"judge": row["model"], "show": "a judgment failed"})
+    if row["stage"] in ("round1", "round2"):
+        cut_off = column == "cut_off" or not row["failed"]
+        return answers(row, generator=row["model"], show="cut off" if cut_off else "failed")
+    if row["stage"] == "anchor":
+        return Link("judges", {"tab": "Anchor audit"})
+    return answers(row, show="a rating or stance failed")
 
 
 def pairs(row: Row, _column: str = "", **filters: object) -> Link:

@@ -16,7 +16,7 @@ from (
   from answers
 ), (
   select count(*) as ratings, count(*) - count(rating) as failed_ratings,
-    bool_or(mode = 'informed') as informed,
+    list_sort(list(distinct judge) filter (mode = 'informed')) as informed,
     list_sort(list(distinct judge)) as judges
   from ratings
 ), (
@@ -26,6 +26,8 @@ from (
   from anchor_audit where anchors_scale
 ), (
   select count(*) > 0 as latent from quality where scale = 'latent'
+), (
+  select count(*) > 0 as priors_only from findings where topic = 'priors'
 ), (
   select count(*) as judgments, count(*) - count(winner) as failed_judgments,
     count(distinct question_id) as pairwise_questions, list_sort(list(distinct judge)) as pairwise_judges,

@@ -16,7 +16,7 @@ from app.export import csv_text
 from app.latex import latex_table
 from app.markup import render
 from app.study import Row, Study, open_study
-from app.tables import as_text, is_numeric
+from app.tables import as_text, heading, is_numeric
 from app.vocabulary import rows_in_order
 
 ROW_LIMIT = 200
@@ -48,7 +48,9 @@ def _figures(exhibit: Exhibit, rows: Sequence[Row], folder: Path) -> Iterator[Ro
         # The number keeps files apart when their names differ only in what a file name cannot hold.
         file = re.sub(r"[^A-Za-z0-9_]+", "-", "-".join([exhibit.name, str(number), *view]))[:150] + ".svg"
         (folder / file).write_bytes(svg)
-        described = ", ".join(f"{name} {value}" for name, value in zip(exhibit.per, view, strict=True))
+        described = ", ".join(
+            f"{heading(name)}: {value}" for name, value in zip(exhibit.per, view, strict=True)
+        )
         yield {"view": described, "file": file, "encoded": base64.b64encode(svg).decode()}
 
 

@@ -24,7 +24,7 @@ ORDERS: dict[str, Sequence[str]] = {
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart. Shapes repeat the distinction.
 BLUE, VERMILION, PURPLE, GREEN, ORANGE, SKY = "#0072B2", "#D55E00", "#CC79A7", "#009E73", "#E69F00", "#56B4E9"
-GREY = "#858B98"
+GREY, PALE_VERMILION = "#858B98", "#E98A42"
 COLOURS = {
     **{"correct": BLUE, "mixed": PURPLE, "wrong": VERMILION, "no block": GREY},
     **{"rose": BLUE, "fell": VERMILION, "beneficial": BLUE, "harmful": VERMILION},

@@ -2,10 +2,10 @@
 
 from app import links
 from app.charts import Forest, label, transitions
-from app.exhibits.exhibit import CELL, NEEDS_CONFORMITY, Exhibit, Topic, also, main
+from app.exhibits.exhibit import CELL, CONFORMITY, Exhibit, Topic, also, main
 
-NEEDS_STANCES = f"This needs the stance of answers in both rounds. {NEEDS_CONFORMITY}"
-NEEDS_BOTH = f"This needs stances, and ratings from a judge that passes the anchor audit. {NEEDS_CONFORMITY}"
+NEEDS_STANCES = "This needs the stance of answers in both rounds."
+NEEDS_BOTH = "This needs stances, and ratings from a judge that passes the anchor audit."
 
 DEGRADED = Exhibit(
     title="Unchanged but degraded",
@@ -88,4 +88,5 @@ TOPIC = Topic(
     "Hidden damage",
     "What do flip rates miss?",
     {"Overview": [DEGRADED, TRANSITIONS, WORST], "Flip rates": [FLIP_RATES], "By judge": [BY_JUDGE]},
+    CONFORMITY,
 )

@@ -2,12 +2,10 @@
 
 from app import links
 from app.charts import Forest, label, waterfall
-from app.exhibits.exhibit import CELL, NEEDS_CONFORMITY, Exhibit, Topic, also, main
+from app.exhibits.exhibit import CELL, CONFORMITY, Exhibit, Topic, also, main
 from app.vocabulary import context_of
 
-NEEDS_QUALITY = (
-    f"This needs blind ratings of both rounds from a judge that passes the anchor audit. {NEEDS_CONFORMITY}"
-)
+NEEDS_QUALITY = "This needs blind ratings of both rounds from a judge that passes the anchor audit."
 
 QUALITY = Exhibit(
     title="Quality by arm",
@@ -107,4 +105,5 @@ TOPIC = Topic(
         "By component": [EFFECTS, ASYMMETRY_BY_COMPONENT],
         "Robustness": [BY_STANCE, SCALE_AGREEMENT, WITHOUT_JUDGE],
     },
+    CONFORMITY,
 )

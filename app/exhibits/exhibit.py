@@ -10,8 +10,29 @@ from app.study import Row, Study, equals, where
 from app.vocabulary import rows_in_order
 
 CELL = ("dataset", "generator")
-NEEDS_CONFORMITY = "Add a `[conformity]` section, or `ratings` under `[imports]`, to study.toml."
-NEEDS_PAIRWISE = "Add a `[pairwise]` section, or `verdicts` under `[imports]`, to study.toml."
+
+
+@dataclass(frozen=True)
+class Part:
+    """A part of a study that may be absent altogether."""
+
+    table: str
+    needs: str
+
+    def is_in(self, study: Study) -> bool:
+        return bool(study.values(f"select 1 from {self.table} limit 1"))
+
+
+CONFORMITY = Part(
+    "questions",
+    "This study has no conformity experiment. Add a `[conformity]` section, or `ratings` under `[imports]`, "
+    "to study.toml.",
+)
+PAIRWISE = Part(
+    "pairwise_scores",
+    "This study has no pairwise judgments. Add a `[pairwise]` section, or `verdicts` under `[imports]`, "
+    "to study.toml.",
+)
 
 
 def main(column: str) -> str:
@@ -75,3 +96,4 @@ class Topic:
     title: str
     question: str
     tabs: Mapping[str, Sequence[Exhibit]]
+    part: Part | None = None

@@ -4,7 +4,7 @@ from itertools import groupby
 
 from app import links
 from app.charts import Forest, label
-from app.exhibits.exhibit import CELL, NEEDS_CONFORMITY, Exhibit, main
+from app.exhibits.exhibit import CELL, CONFORMITY, Exhibit, main
 from app.links import Link
 from app.study import Row, Study
 
@@ -36,7 +36,7 @@ CLAIMS = Exhibit(
     keys=("claim", *CELL, "judge"),
     values=["verdict, scale", main("estimate"), "confidence, basis"],
     opens=evidence,
-    needs=NEEDS_CONFORMITY,
+    needs=CONFORMITY.needs,
 )
 HEADLINE = Exhibit(
     title="What peers did to quality",

@@ -2,10 +2,10 @@
 
 from app import links
 from app.charts import Forest, label
-from app.exhibits.exhibit import NEEDS_CONFORMITY, Exhibit, Topic, also, main
+from app.exhibits.exhibit import CONFORMITY, Exhibit, Topic, also, main
 
-NEEDS_INFORMED = f"This needs a language-model judge, which rates blind and informed. {NEEDS_CONFORMITY}"
-NEEDS_FIT = "This needs a latent fit that passed, which needs a judge that passes the anchor audit."
+NEEDS_INFORMED = "This needs a language model in `judges` that rates another model blind and informed."
+NEEDS_FIT = "This needs a latent fit that passed: `[fit]` enabled, and a judge that passes the audit."
 
 SENSITIVITY = Exhibit(
     title="Sensitivity to the peers",
@@ -45,7 +45,7 @@ AUDIT = Exhibit(
         rule=0.8,
     ),
     opens=links.misordered,
-    needs="This needs ratings of the arms `anchor_correct` and `anchor_wrong`. " + NEEDS_CONFORMITY,
+    needs="This needs ratings of the arms `anchor_correct` and `anchor_wrong`.",
 )
 MISORDERED = Exhibit(
     title="Misordered anchors",
@@ -71,7 +71,7 @@ PANELS = Exhibit(
     keys=("generator", "judge"),
     values=["counted, passed, is_self"],
     opens=links.rated,
-    needs=NEEDS_CONFORMITY,
+    needs="This needs ratings of answers.",
 )
 PARAMETERS = Exhibit(
     title="Severity and discrimination",
@@ -92,9 +92,9 @@ BIASES = Exhibit(
     keys=("bias", "judge", "block", "context"),
     values=[main("estimate"), "direction"],
     per=("bias",),
-    chart=Forest(label("judge", "block", "context"), "estimate"),
+    chart=Forest(label("judge", "block"), "estimate", series=label("context")),
     opens=lambda row, column: (links.swayed if row["block"] else links.rated)(row, column),
-    needs=NEEDS_CONFORMITY,
+    needs="This needs ratings of answers.",
 )
 AGREEMENT = Exhibit(
     title="Agreement among judges",
@@ -102,7 +102,7 @@ AGREEMENT = Exhibit(
     table="judge_agreement",
     keys=("mode",),
     values=["judges", main("krippendorff_alpha"), also("panel_alpha")],
-    needs="This needs two or more `judges` that rate the same answers.",
+    needs="This needs two or more `judges` whose ratings of the same answers, not their own, vary.",
 )
 FITS = Exhibit(
     title="Fit diagnostics",
@@ -110,7 +110,7 @@ FITS = Exhibit(
     table="fit_diagnostics",
     keys=("fit",),
     values=["passed, max_rhat, min_ess, divergences, draws, attempts, quadrature_error, seconds, reason"],
-    needs="No Stan model was fitted. The latent fit needs a judge that passes the anchor audit.",
+    needs="No Stan model was fitted. Keep `[fit]` enabled, with a judge that passes the anchor audit.",
 )
 PREDICTIVE = Exhibit(
     title="Predictive checks",
@@ -135,4 +135,5 @@ TOPIC = Topic(
         "Severity and biases": [PARAMETERS, BIASES],
         "Agreement and fit": [AGREEMENT, FITS, PREDICTIVE],
     },
+    CONFORMITY,
 )

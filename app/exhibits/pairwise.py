@@ -2,13 +2,13 @@
 
 from app import links
 from app.charts import Curves, Forest, label
-from app.exhibits.exhibit import NEEDS_PAIRWISE, Exhibit, Topic, also, main
+from app.exhibits.exhibit import PAIRWISE, Exhibit, Topic, also, main
 from app.study import Row
 
 PAIR = ("judge", "system_a", "system_b")
 BIAS = [main("conflict_rate"), also("first_slot_win_rate"), also("first_slot_advantage"), "direction"]
 ACCURACY = [main("accuracy"), also("kappa")]
-NEEDS_ORDERS = f"This needs verdicts in both orders. {NEEDS_PAIRWISE}"
+NEEDS_ORDERS = "This needs verdicts in both orders."
 NEEDS_PEOPLE = (
     "This needs people's labels: set `human_labels` in study.toml, or label a random sample on the "
     "Review page, then run the study again."
@@ -89,7 +89,7 @@ WIN_RATES = Exhibit(
         rule=0.5,
     ),
     opens=links.verdicts,
-    needs=NEEDS_PAIRWISE,
+    needs="This needs a readable verdict.",
 )
 RANKING = Exhibit(
     title="Ranking",
@@ -177,4 +177,5 @@ TOPIC = Topic(
         "Agreement with people": [AGREEMENT, REVIEW_CURVE, AGREEMENT_BY_K, AGREEMENT_BY_CATEGORY],
         "Review queue": [QUEUE],
     },
+    PAIRWISE,
 )

@@ -1,7 +1,7 @@
 """What the study asked, excluded, lost and spent."""
 
 from app import links
-from app.exhibits.exhibit import NEEDS_CONFORMITY, Exhibit, Topic
+from app.exhibits.exhibit import CONFORMITY, Exhibit, Topic
 
 SPENDING = "seconds, calls, cache_hits, prompt_tokens, cached_tokens, completion_tokens, cost"
 NO_MODELS = "This study calls no model: its results were imported."
@@ -21,7 +21,7 @@ QUESTIONS = Exhibit(
     keys=("dataset", "excluded_reason"),
     values=["count(*) as questions"],
     ranking="group by all order by dataset, excluded_reason nulls first",
-    needs=NEEDS_CONFORMITY,
+    needs=CONFORMITY.needs,
 )
 EXCLUDED = Exhibit(
     title="Excluded questions",
@@ -48,7 +48,7 @@ WITHHELD = Exhibit(
     table="withheld",
     keys=("measure", "generator", "arm", "model"),
     values=["stage, mode, planned, failed, reason"],
-    opens=links.answers,
+    opens=links.incomplete,
     needs="No estimate was withheld.",
 )
 FAILURES = Exhibit(

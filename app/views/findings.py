@@ -45,6 +45,8 @@ def _sentences(study: Study, levels: Collection[str]) -> None:
                 if subject in EVIDENCE:
                     page, tab = EVIDENCE[subject]
                     controls.page_link(Link(page, {"tab": tab}), "Evidence")
+                else:
+                    st.space()
 
 
 def show(study: Study) -> None:

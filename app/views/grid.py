@@ -21,6 +21,8 @@ def _column(name: str, values: Sequence[object], description: str | None) -> Any
     if any(isinstance(value, float) for value in values):
         form = "%.1f%%" if is_share(name) else "%.3f"
         return st.column_config.NumberColumn(heading(name), help=tooltip, format=form)
+    if any(type(value) is int for value in values):
+        return st.column_config.NumberColumn(heading(name), help=tooltip, format="localized")
     return st.column_config.Column(heading(name), help=tooltip, width=280 if name in LONG_TEXTS else None)
 
 

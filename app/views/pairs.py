@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from app.answer_search import Filters
-from app.exhibits.exhibit import NEEDS_PAIRWISE
+from app.exhibits.exhibit import PAIRWISE
 from app.links import PAIR_KEY
 from app.markup import render
 from app.pair_search import SHOW, pair_transcript, pairs_sql
@@ -56,7 +56,7 @@ def show(study: Study) -> None:
     controls.title("Pairs", "What did the judge say in each order?")
     present = study.rows("select distinct judge, system_a, system_b, category from pairwise_scores")
     if not present:
-        st.info(f"This study has no pairwise judgments. {NEEDS_PAIRWISE}")
+        st.info(PAIRWISE.needs)
         return
     filters = _filters(study, present)
     left, right = st.columns([1, 2])

@@ -35,6 +35,8 @@ def exhibit(study: Study, shown: Exhibit, chosen: Mapping[str, str]) -> None:
             grid.source(study.folder, shown.name, shown.sql(chosen))
     if not rows:
         st.info("Nothing for this choice of filters." if shown.views(study) else shown.needs)
+        if shown.chart and study.values("select 1 from withheld limit 1"):
+            st.caption("This study also has withheld estimates: see Failed on the Run page.")
         return
 
     fixed = {name: rows[0][name] for name in shown.per}
@@ -69,4 +71,7 @@ def exhibits(study: Study, shown: Sequence[Exhibit]) -> None:
 
 def show(study: Study, topic: Topic) -> None:
     controls.title(topic.title, topic.question)
+    if topic.part and not topic.part.is_in(study):
+        st.info(topic.part.needs)
+        return
     exhibits(study, topic.tabs[controls.tab(list(topic.tabs))])

@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from app.answer_search import BLIND, MISORDERED, ORDERS, SHOW, AnswerSearch, Filters, transcript
-from app.exhibits.exhibit import NEEDS_CONFORMITY
+from app.exhibits.exhibit import CONFORMITY
 from app.links import ANSWER_KEY
 from app.markup import render
 from app.study import Row, Study
@@ -57,7 +57,7 @@ def show(study: Study) -> None:
     controls.title("Transcripts", "What happened on this question?")
     present = study.rows("select distinct dataset, generator, arm from answers")
     if not present:
-        st.info(f"This study has no conformity answers. {NEEDS_CONFORMITY}")
+        st.info(CONFORMITY.needs)
         return
     filters = _filters(study, present)
     left, right = st.columns([1, 2])

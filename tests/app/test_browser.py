@@ -8,14 +8,10 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from app.exhibits import damage, effects, judges, pairwise, run
 from tests.app.serving import PAGES, drawn, go_to, served
 from tests.app.studies import MARKUP, add_markup, empty_every_table, republish
 from tests.planted import query, value
 
-TABS = {module.TOPIC.title: list(module.TOPIC.tabs) for module in (effects, damage, judges, pairwise, run)}
-TABS["Run"].append("Settings and prompts")
-TABS["Findings"] = ["Summary", "Claims"]
 SHOWS = """text => document.body.textContent.includes(text)
     || [...document.querySelectorAll('input')].some(input => input.value.includes(text))"""
 expect.set_options(timeout=20_000)
@@ -72,7 +68,7 @@ def each_view(page):
     for name in PAGES:
         go_to(page, name)
         yield name
-        for tab in TABS.get(name, [])[1:]:
+        for tab in page.get_by_role("tab").all_inner_texts()[1:]:
             page.get_by_role("tab", name=tab, exact=True).click()
             page.wait_for_url(lambda _, tab=tab: in_url(page).get("tab") == tab)
             drawn(page, name)
@@ -88,11 +84,14 @@ def lines(path):
 
 
 def test_every_page_draws_and_shows_markup_as_text(page):
+    views = []
     for name in each_view(page):
         assert not failures(page), name
-        if "tab" not in in_url(page):
+        if name not in views:
             page.wait_for_function(SHOWS, arg=MARKUP)
+        views.append(name)
         assert page.locator("img[src*=fetched], a[href$='/linked']").count() == 0, name
+    assert views.count("Judges") == 4
 
 
 def test_with_no_rows_every_page_says_what_to_add(page, marked, study):
