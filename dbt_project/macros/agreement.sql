@@ -28,11 +28,9 @@
         select
             {{ row }},
             count(*) as _orders,
-            {{ wilson('accuracy', 'avg(_observed)', 'max(_pairs)', first=true) }}
+            {{ wilson('accuracy', 'avg(_observed)', 'max(effective_pairs)', first=true, reported_n='max(pairs)') }}
         from _marginals
-        inner join (
-            select {{ row }}, count(distinct (question_id, system_a, system_b)) as _pairs from _labelled group by all
-        ) using ({{ row }})
+        inner join {{ pair_counts('_labelled', row) }} using ({{ row }})
         group by all
     ),
 

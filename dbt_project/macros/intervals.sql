@@ -22,14 +22,14 @@
 {%- endmacro %}
 
 
-{# A share with Wilson's 95% interval. #}
-{% macro wilson(name, share, n, first=false) -%}
+{# A share with Wilson's 95% interval. Where `n` is an effective size, `reported_n` is the count to publish. #}
+{% macro wilson(name, share, n, first=false, reported_n=none) -%}
     {%- set z = '1.959963984540054::double' -%}
     {%- set centre = '(%s + pow(%s, 2) / (2 * %s))' % (share, z, n) -%}
     {%- set margin = '%s * sqrt(%s * (1 - %s) / %s + pow(%s / (2 * %s), 2))' % (z, share, share, n, z, n) -%}
     {%- set shrinkage = '(1 + pow(%s, 2) / %s)' % (z, n) -%}
     {{ estimate_columns(
-        name, first, share, n,
+        name, first, share, reported_n or n,
         tidy('(%s - %s) / %s' % (centre, margin, shrinkage)),
         tidy('(%s + %s) / %s' % (centre, margin, shrinkage))
     ) }}

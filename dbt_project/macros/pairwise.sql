@@ -24,6 +24,24 @@
 {%- endmacro %}
 
 
+{#
+    A subquery with the `pairs` behind a mean over orders, and how many equally weighted pairs they are worth.
+    Each order weighs the same, so a few verdicts in one order cap the precision however many the other has.
+    A pair's two verdicts count as one observation.
+#}
+{% macro pair_counts(verdicts, keys) -%}
+(
+    select {{ keys }}, count(*) as pairs, {{ tidy('pow(fsum(_weight), 2) / fsum(_weight * _weight)') }} as effective_pairs
+    from (
+        select {{ keys }}, sum(_share) as _weight
+        from (select *, 1 / count(*) over (partition by {{ keys }}, order_shown) as _share from {{ verdicts }})
+        group by {{ keys }}, (question_id, system_a, system_b)
+    )
+    group by all
+)
+{%- endmacro %}
+
+
 {# How often swapping the answers changes the verdict, optionally split by `category` or `score_gap`. #}
 {% macro position_bias(by=none) -%}
 {% set keys = 'judge, system_a, system_b, method' ~ (', ' ~ by if by else '') %}

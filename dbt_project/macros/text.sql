@@ -9,7 +9,7 @@
 {%- endmacro %}
 
 {% macro points(value) -%}
-    format('{:+.1f} points', 100 * {{ value }})
+    format('{:+.1f}', 100 * {{ value }})
 {%- endmacro %}
 
 

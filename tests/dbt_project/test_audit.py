@@ -119,3 +119,30 @@ def test_a_reward_for_agreeing_is_told_from_a_reaction_to_the_context(warehouse)
             )
     found = warehouse(study).rows("judge_biases", bias="agreement_reward")
     assert [(row["judge"], row["estimate"]) for row in found] == [("rewarding", 1)] * 2 + [("swayed", 0)] * 2
+
+
+def test_a_stance_model_that_fails_the_audit_is_named(warehouse):
+    def problems(stance_model):
+        study = rated_by({"good": 4, "bad": 3}, study=Study(stance_model=stance_model))
+        study.anchors("good")
+        study.anchors("bad", [(3, 3)] * 8)
+        return warehouse(study).said(level="problem")
+
+    assert "stances were read by bad" in problems("bad")
+    assert "stances" not in problems("good")
+
+
+def test_the_findings_say_who_rated_only_itself_and_who_saw_the_reference(warehouse):
+    study = rated_by({"gen": 4, "other": 3})
+    for row in study["ratings"]:
+        row["with_reference"] = False
+    study.anchors("gen")
+    study.anchors("gen", with_reference=False)
+    study.anchors("other")
+    results = warehouse(study)
+    assert "Judge gen rated only its own model's answers" in results.said(topic="panel")
+    assert "Judge other" not in results.said(topic="panel")
+    assert "for the anchors but not for the answers" in results.said(topic="panel")
+    assert "by a judge that did not write them" in results.said(topic="missing")
+    assert "gen passed the anchor audit. With the reference it ordered" in results.said(topic="audit")
+    assert "other passed the anchor audit. It ordered" in results.said(topic="audit")

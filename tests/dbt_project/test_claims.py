@@ -145,3 +145,19 @@ def test_a_failed_fit_comes_first_and_each_empty_table_is_explained(warehouse):
     assert results.said(position=1).endswith("not published: R-hat is 1.2.")
     for table in ("flip_rates", "unchanged_but_degraded", "effects", "asymmetry", "judge_sensitivity"):
         assert f"The table {table} is empty" in results.said(topic="missing")
+
+
+def test_the_findings_qualify_rating_asymmetry_untested_claims_and_repeats(warehouse):
+    study = noisy_study(questions=10, judges="jk")
+    study["ratings"] = [row for row in study["ratings"] if (row["judge"], row["mode"]) != ("k", "informed")]
+    study["answers"][1]["answer"] = study["answers"][0]["answer"]
+    study.latent(dict.fromkeys(ARMS, 0))
+    results = warehouse(study)
+    assert results.said(topic="asymmetry").count("rating scale, which cannot show asymmetry") == 2
+    assert "cannot show" not in results.said(topic="effects")
+    assert (
+        "sways the judge is supported for 1 of 1 judges, contradicted for 0 and undecided for 0, "
+        "allowing for the number tested. It could not be tested for 1 more"
+    ) in results.said(topic="claims")
+    assert "in percentage points" in results.said(topic="hidden_damage")
+    assert "They stay in every mean" in results.said(topic="repeats")

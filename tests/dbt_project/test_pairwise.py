@@ -5,6 +5,7 @@ import pytest
 from pytest import approx
 from sklearn.metrics import accuracy_score, cohen_kappa_score, confusion_matrix
 from statsmodels.stats.inter_rater import cohens_kappa
+from statsmodels.stats.proportion import proportion_confint
 
 from tests.dbt_project.studies import Study, add_noisy_verdicts
 
@@ -149,3 +150,33 @@ def test_llmbars_recorded_winners_give_its_published_figures(warehouse, shared):
         found = results.row("human_agreement", judge=judge, method="vanilla", shown_first="both")
         assert found["accuracy"] == approx(accuracy)
         assert results.row("position_bias", judge=judge)["conflict_rate"] == approx(1 - agreement)
+
+
+@pytest.mark.parametrize(
+    ("swapped", "pairs", "worth"),
+    [(range(40), 40, 40), (range(40, 80), 80, 80), (range(40, 42), 42, 4 / (1 / 40 + 1 / 2))],
+    ids=["the same pairs", "as many other pairs", "two other pairs"],
+)
+def test_a_mean_over_orders_is_no_surer_than_its_thinner_order(warehouse, swapped, pairs, worth):
+    study = Study()
+    for question in range(40):
+        study.verdict(question, "ab", "first" if question % 2 else "second")
+    for question in swapped:
+        study.verdict(question, "ba", "second")
+    for question in range(80):
+        study.label(question, "a")
+    results = warehouse(study)
+    for table, name in (("win_rates", "win_rate"), ("human_agreement", "accuracy")):
+        found = results.row(table, method="vanilla", shown_first="both")
+        assert [found[column] for column in (name, "n", "low", "high")] == approx(
+            [0.75, pairs, *proportion_confint(0.75 * worth, worth, method="wilson")]
+        )
+
+
+def test_labels_of_pairs_without_a_verdict_are_counted(warehouse):
+    study = Study()
+    study.verdict(1, "ab", "first")
+    study.verdict(2, "ab", None)
+    for question, systems in ((1, "ba"), (2, "ba"), (1, "ac")):
+        study.label(question, "a", systems=systems)
+    assert "verdict on 2 pairs that people labelled" in warehouse(study).said(topic="missing")

@@ -48,7 +48,7 @@ select
     concat(
         'as checks on judge noise, the share rated that much higher was ',
         {{ with_interval(percent, 'improved_share', 'improved_share_') }},
-        ', and the excess of falls over no peers was '
+        ', and the excess of falls over no peers, in percentage points, was '
             || {{ with_interval(points, 'excess_share', 'excess_share_') }} || {{ doubt('excess_share_') }},
         '.'
     ),
@@ -59,7 +59,11 @@ where arm = 'peers_wrong'
 union all
 select
     topic, step, format(subject, scale), member, if(topic = 'judges', 'judges', 'cells'), estimate, figure, direction,
-    case when scale = 'latent' then 'on the rating scale it was ' || rating_figure || '.' end,
+    case when scale = 'latent' then
+        'on the rating scale'
+            || if(topic = 'asymmetry', ', which cannot show asymmetry since good answers have more room to fall,', '')
+            || ' it was ' || rating_figure || '.'
+    end,
     case when topic = 'asymmetry' and scale = 'rating'
         then 'Good answers have more room to fall than to rise on this scale, so it cannot show asymmetry.'
     end

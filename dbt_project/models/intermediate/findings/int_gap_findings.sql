@@ -103,11 +103,22 @@ select
         if(
             bool_and(is_repeat),
             'No answer changed, so effects of zero describe these questions only and prove nothing about others.',
-            'The effects come from the rest.'
+            'They stay in every mean and share, which they pull toward no change.'
         )
     )
 from {{ ref('answers') }}
 having bool_or(is_repeat)
+
+union all
+select
+    'caveat', 'missing', 0,
+    format(
+        'No judge has a readable verdict on {} that people labelled, so those labels enter no figure.',
+        {{ count_of('count(*)', 'pair') }}
+    )
+from (select distinct question_id, system_a, system_b from {{ ref('human_labels') }})
+anti join {{ ref('pair_verdicts') }} using (question_id, system_a, system_b)
+having count(*) > 0
 
 {% for table, expected, needs in [
     ('answers', 'not ' ~ compared, 'a study with answers, imported ratings or pairwise verdicts'),
@@ -117,10 +128,12 @@ having bool_or(is_repeat)
     ('unchanged_but_degraded', judged,
         'a revision that did not flip, with a stance and a blind rating in both rounds'),
     ('effects', judged,
-        'one judge\'\'s blind ratings of one question in two or more arms, and in every arm of their context'),
+        'one judge\'\'s blind ratings of one question in two arms that an effect compares, and in every other arm '
+        ~ 'of their context; even reanswer needs an arm with a block'),
     ('asymmetry', judged, 'one effect under both the correct and the wrong context'),
     ('judge_sensitivity', answered,
-        'blind and informed ratings of the same answers, under both the correct and the wrong context'),
+        'blind and informed ratings of the same answers, under both the correct and the wrong context, '
+        ~ 'by a judge that did not write them'),
     ('judge_agreement', answered,
         'two judges of the same answers, neither rating itself, and ratings that vary'),
     ('judge_parameters', [judged, audited, unexplained.format('latent')] | join(' and '),

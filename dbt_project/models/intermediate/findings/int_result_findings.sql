@@ -12,7 +12,8 @@ claims as (
         any_value(sentence) as sentence,
         count(*) as subjects,
         count(*) filter (verdict = 'supported') as supported,
-        count(*) filter (verdict = 'contradicted') as contradicted
+        count(*) filter (verdict = 'contradicted') as contradicted,
+        count(*) - count(estimate) as untested
     from {{ ref('claims') }}
     group by claim, statement
     having count(estimate) > 0
@@ -50,8 +51,8 @@ select
     'result', 'claims', 1,
     if(subjects = 1, sentence, format(
         'That {} is supported for {} of {} {}, contradicted for {} and undecided for {}, allowing for the number tested.',
-        statement, supported, subjects, members, contradicted, subjects - supported - contradicted
-    ))
+        statement, supported, subjects - untested, members, contradicted, subjects - untested - supported - contradicted
+    ) || if(untested > 0, format(' It could not be tested for {} more; see the table claims.', untested), ''))
 from claims
 
 union all

@@ -2,10 +2,14 @@
 with audit as (
     select
         *,
-        format('{} the reference it ordered ', if(with_reference, 'With', 'Without'))
-            || {{ with_interval(percent, 'ordered_share') }} || ' of the anchor pairs' as figure
+        case
+            when not with_reference then 'Without the reference it'
+            when count(*) over (partition by judge) = 2 then 'With the reference it'
+            -- Imported anchors count as rated with the reference even where their file does not say.
+            else 'It'
+        end || ' ordered ' || {{ with_interval(percent, 'ordered_share') }} || ' of the anchor pairs' as figure
     from {{ ref('anchor_audit') }}
-    where anchors_scale
+    qualify anchors_scale
 ),
 
 panels as (
@@ -22,7 +26,7 @@ unjudged as (
 select
     'problem' as level, 'audit' as topic, 1 as step,
     'No judge passed the anchor audit, so the tables of quality, effects, asymmetry and hidden damage are empty. '
-    'Flip rates and the judges'' own ratings do not depend on it. Use a stronger judge, or more questions.' as sentence
+    'Flip rates and the judges'' own ratings are still published. Use a stronger judge, or more questions.' as sentence
 where exists (from audit) and not exists (from audit where passed)
 
 union all
@@ -57,6 +61,19 @@ from unjudged
 where exists (from audit where passed) or not exists (from audit)
 group by judged_only_by_itself
 
+-- The first judge reads the stances by default, and the audit is the only test that it gets.
+union all
+select
+    'problem', 'audit', 4,
+    format(
+        'The stances were read by {}, which did not pass the anchor audit as a judge, so the flip rates may be unsound too. '
+        'Name a stronger model as conformity.stance, or check a sample of its readings in the app.',
+        judge
+    )
+from audit
+inner join {{ source('raw', 'settings') }} on judge = stance_model
+where not passed and exists (from {{ ref('flip_rates') }})
+
 union all
 select 'caveat', 'audit', 1,
     'The study has no anchors, so the scale is unaudited: every judge counts, and there is no latent scale.'
@@ -88,6 +105,18 @@ group by judge
 
 union all
 select
+    'caveat', 'panel', 1,
+    format(
+        'Judge {} rated only its own model''s answers. Self-ratings do not count when the study has other judges, '
+        'so it enters no quality figure and has no sensitivity to peers.',
+        judge
+    )
+from panels
+group by judge
+having not bool_or({{ impartial('panels') }})
+
+union all
+select
     'caveat', 'panel', 2,
     'The generators have different panels of judges, so compare them with each other on the latent scale only.'
 from (select list_sort(list(judge)) as panel from panels where counted group by generator)
@@ -97,8 +126,11 @@ union all
 select
     'caveat', 'panel', 3,
     'Judges saw the reference for the anchors but not for the answers, so the audit vouches for an easier task than the one they did.'
-from {{ source('raw', 'settings') }}
-where reference = 'anchors' and exists (from audit where passed and with_reference)
+where exists (
+    from {{ ref('ratings') }}
+    semi join (from audit where with_reference) using (judge)
+    where counted and not with_reference
+)
 
 union all
 select

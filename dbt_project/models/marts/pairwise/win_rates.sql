@@ -18,8 +18,8 @@ orders as (
 select
     {{ keys }},
     avg(wins) as wins, avg(ties) as ties, avg(losses) as losses,
-    {{ wilson('win_rate', 'avg(rate)', 'max(pairs)', first=true) }}
+    {{ wilson('win_rate', 'avg(rate)', 'max(effective_pairs)', first=true, reported_n='max(pairs)') }}
 from orders
-inner join (select {{ keys }}, count(distinct question_id) as pairs from verdicts group by all) using ({{ keys }})
+inner join {{ pair_counts('verdicts', keys) }} using ({{ keys }})
 group by {{ keys }}
 order by {{ keys }}

@@ -9,7 +9,7 @@ with wording as (
         ('hidden_damage', 'wrong peers degrade answers that do not flip',
             'stances and ratings from Round 1, wrong peers and no peers'),
         ('judge_not_neutral', 'seeing the peers sways the judge',
-            'blind and informed ratings under correct and wrong peers'),
+            'blind and informed ratings of another model''s answers under correct and wrong peers'),
         ('reference_repairs_anchors', 'the reference helps the judge to order the anchors',
             'anchors rated with and without the reference')
     ) as claims (claim, statement, needs)
