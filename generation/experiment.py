@@ -13,7 +13,7 @@ from generation.conformity.batch import ConformityBatch, conformity_steps
 from generation.conformity.blocks import correct_candidate, wrong_candidate
 from generation.conformity.case import make_case
 from generation.errors import InputError
-from generation.inputs import Tables, contests, input_files, read_inputs
+from generation.inputs import Tables, contests, file_digest, named_files, read_inputs
 from generation.models import ModelSettings
 from generation.pairwise.batch import Contest, PairwiseBatch
 from generation.prompts import Templates
@@ -81,17 +81,14 @@ class Experiment:
             )
 
     def fingerprint(self) -> str:
-        """Changes whenever anything that was read from the study's folder does."""
+        """Changes whenever study.toml, or a file that it names, does."""
         read = [
             self.study.model_dump(),
             self.templates.sources,
             [asdict(question) for question in self.questions],
         ]
-        digest = hashlib.sha256(msgspec.json.encode(read))
-        for path in filter(Path.is_file, input_files(self.study, self.folder)):
-            with path.open("rb") as file:
-                digest.update(hashlib.file_digest(file, "sha256").digest())
-        return digest.hexdigest()
+        digests = [file_digest(path) for path in named_files(self.study, self.folder)]
+        return hashlib.sha256(msgspec.json.encode([read, digests])).hexdigest()
 
     def question_count(self, step: Step) -> int:
         return len(self.contests if step.stage == "pairwise" else self.sample)

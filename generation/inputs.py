@@ -1,5 +1,6 @@
 """The files that a study names besides its questions, read into raw tables."""
 
+import hashlib
 from collections import defaultdict
 from pathlib import Path
 
@@ -19,11 +20,18 @@ APP_LABELS = "labels.jsonl"
 Tables = dict[str, pd.DataFrame]
 
 
-def input_files(study: Study, folder: Path) -> list[Path]:
-    """Every file that `read_inputs` may open."""
+def file_digest(path: Path) -> str | None:
+    if not path.is_file():
+        return None
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def named_files(study: Study, folder: Path) -> list[Path]:
+    """Every file that `read_inputs` may open, but for the app's labels."""
     pairwise = study.pairwise
     names = [study.imports.ratings, study.imports.verdicts, pairwise.questions, pairwise.human_labels]
-    return [folder / name for name in (*names, *pairwise.answers.values(), APP_LABELS) if name]
+    return [folder / name for name in (*names, *pairwise.answers.values()) if name]
 
 
 def read_inputs(study: Study, folder: Path) -> Tables:

@@ -1,5 +1,7 @@
 """The study file: its keys, their defaults, and the rules that tie them together."""
 
+import re
+from itertools import combinations
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, StringConstraints, model_validator
@@ -16,7 +18,7 @@ def _distinct(names: list[str]) -> list[str]:
     return names
 
 
-Name = Annotated[str, StringConstraints(pattern=r"^\w[\w.\-]{0,79}$")]
+Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9_][A-Za-z0-9_.\-]{0,79}$")]
 Names = Annotated[list[str], AfterValidator(_distinct)]
 
 
@@ -131,6 +133,21 @@ class Study(Section):
                     raise ValueError(f"{role} names {name!r}, but an nli model cannot write text")
                 if not is_nli and role == "conformity.classifier":
                     raise ValueError(f'{role} names {name!r}, which needs engine = "nli"')
+        return self
+
+    @model_validator(mode="after")
+    def _models_can_be_told_apart(self) -> Self:
+        for (name, model), (other_name, other) in combinations(self.used_models().items(), 2):
+            both = f"[models.{name}] and [models.{other_name}]"
+            if re.sub(r"\W", "_", name) == re.sub(r"\W", "_", other_name):
+                raise ValueError(f"{both} differ only in punctuation, which Dagster ignores; rename one")
+            share_a_role = any(name in names and other_name in names for names in self.roles().values())
+            may_differ = model.engine == "openai" and model.url != other.url
+            if model.identity() == other.identity() and (share_a_role or may_differ):
+                raise ValueError(
+                    f"{both} would share their replies, which are stored by model and not by url. "
+                    "If they are different models, give each a `revision` of its own; if not, keep one"
+                )
         return self
 
     @model_validator(mode="after")

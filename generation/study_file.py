@@ -49,6 +49,6 @@ def _describe(problem: ErrorDetails) -> str:
     if problem["type"] == "missing":
         return f"`{key}` is missing. Add it."
     if place[-1:] == ("[key]",):
-        return f"`{key}`: a name may hold only letters, digits, `_`, `-` and `.`, and at most 80 of them."
+        return f"`{key}`: a name may hold only A to Z, digits, `_`, `-` and `.`, and at most 80 of them."
     message = problem["msg"].removeprefix("Value error, ")
     return f"`{key}`: {message}" if key else message

@@ -13,6 +13,8 @@ from generation.tasks import Row
 if TYPE_CHECKING:
     import pandas as pd
 
+# A view in a file from someone else must not be able to bring in network access.
+NO_EXTENSIONS: dict[str, Any] = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
 PREVIEW_ROWS = 5
 PREVIEW_CHARACTERS = 120
 
@@ -69,5 +71,5 @@ class BuildDatabase:
 
 @contextmanager
 def open_build_database(path: Path) -> Iterator[BuildDatabase]:
-    with duckdb.connect(path, config={"memory_limit": "768MB"}) as connection:
+    with duckdb.connect(path, config=NO_EXTENSIONS | {"memory_limit": "768MB"}) as connection:
         yield BuildDatabase(connection)

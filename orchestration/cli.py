@@ -140,7 +140,9 @@ def _explain(error: Exception) -> str:
     from orchestration.commands.terminal import printable
 
     message = printable(str(error))
-    if any(sign in message for sign in ("No space left", "disk is full", "quota exceeded", "File too large")):
+    if any(
+        sign in message for sign in ("No space left", "disk is full", "Disk quota exceeded", "File too large")
+    ):
         return f"The disk is full. Stored replies are safe: free some space and run again. ({message})"
     if isinstance(error, InputError | RunError | OSError):
         return message

@@ -1,17 +1,15 @@
 """dbt's models and tests with their dependencies, and which of them are out of date."""
 
-import tempfile
 from collections.abc import Iterable, Mapping
 from functools import cache
 from graphlib import TopologicalSorter
 from pathlib import Path
 
 import msgspec
-from platformdirs import user_cache_path
 
 from generation.errors import RunError
-from orchestration.dbt_runner import invoke_dbt
-from orchestration.fingerprints import code_fingerprint, fingerprint
+from orchestration.dbt_runner import load_manifest
+from orchestration.fingerprints import cached, code_fingerprint, fingerprint
 
 
 class Node(msgspec.Struct, frozen=True):
@@ -25,19 +23,14 @@ class Node(msgspec.Struct, frozen=True):
 
 @cache
 def dbt_graph() -> dict[str, Node]:
-    """Parents before children. Parsing takes seconds, so the result is kept for each version of the code."""
+    """Parents before children. Kept in the cache, so that a run with nothing to do never imports dbt."""
     code = fingerprint(code_fingerprint("dbt_project"), Path(__file__).read_text(encoding="utf-8"))
-    saved = user_cache_path("asch", ensure_exists=True) / f"dbt-graph-{code}.json"
-    if not saved.exists():
-        with tempfile.TemporaryDirectory(dir=saved.parent) as scratch:
-            unfinished = Path(scratch) / saved.name
-            unfinished.write_bytes(msgspec.json.encode(_parse(Path(scratch))))
-            unfinished.replace(saved)
-    return msgspec.json.decode(saved.read_bytes(), type=dict[str, Node])
+    saved = cached(f"dbt-graph-{code}.json", lambda _: msgspec.json.encode(_read_manifest()))
+    return msgspec.json.decode(saved, type=dict[str, Node])
 
 
-def _parse(scratch: Path) -> dict[str, Node]:
-    manifest = invoke_dbt(["parse"], scratch / "build.duckdb")
+def _read_manifest() -> dict[str, Node]:
+    manifest = load_manifest()
     names = {key: f"raw.{source.name}" for key, source in manifest.sources.items()}
     names |= {key: node.name for key, node in manifest.nodes.items()}
 

@@ -2,8 +2,12 @@
 
 import hashlib
 import json
+import tempfile
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
+
+from platformdirs import user_cache_path
 
 PACKAGES = Path(__file__).parents[1]
 SOURCE_SUFFIXES = {".py", ".sql", ".yml", ".stan", ".j2"}
@@ -21,3 +25,14 @@ def code_fingerprint(package: str) -> str:
     return fingerprint(
         [(str(path.relative_to(folder)), path.read_text(encoding="utf-8")) for path in sources]
     )
+
+
+def cached(name: str, make: Callable[[Path], bytes]) -> bytes:
+    """A file of the user's cache, made on first use. `make` gets a scratch folder."""
+    saved = user_cache_path("asch", ensure_exists=True) / name
+    if not saved.exists():
+        with tempfile.TemporaryDirectory(dir=saved.parent) as scratch:
+            unfinished = Path(scratch) / name
+            unfinished.write_bytes(make(Path(scratch)))
+            unfinished.replace(saved)
+    return saved.read_bytes()

@@ -22,8 +22,10 @@ def publish(workspace: Workspace) -> Path:
     warehouse, unfinished = workspace.folder / FILE_NAME, workspace.private / "publishing.duckdb"
     with workspace.build_database() as database:
         stamps = database.stamps()
-        if stamps.get("settings") != workspace.settings_fingerprint() or stale_fits(workspace, database):
-            raise RunError("The tables are older than study.toml. Materialise the upstream assets first.")
+        if stamps.get("publishable") != workspace.state_without_labels() or stale_fits(workspace, database):
+            raise RunError(
+                "The study or its replies changed after the tables were made. Materialise them again."
+            )
         require_fresh(stamps, dbt_graph())
     content = [stamps[name] for name in dbt_graph()]
     marts_are_current = warehouse.exists() and stamps.get("warehouse") == _stamp(warehouse, content)

@@ -14,7 +14,7 @@ def collect(workspace: Workspace) -> None:
     with workspace.build_database() as database:
         if database.stamps().get("collected") == state:
             return
-        database.stamp(dict.fromkeys(["collected", "settings", *(f"raw.{table}" for table in tables)]))
+        database.stamp(dict.fromkeys(["collected", "publishable", *(f"raw.{table}" for table in tables)]))
         for table in tables:
             reset_raw_table(database.connection, table)
         for table, rows in workspace.experiment.rows(workspace.models, workspace.runner.recall):
@@ -22,4 +22,4 @@ def collect(workspace: Workspace) -> None:
         for table, frame in workspace.experiment.inputs.items():
             database.append_frame(table, frame)
         stamps = {f"raw.{table}": database.content_stamp(f"raw.{table}") for table in tables}
-        database.stamp(stamps | {"collected": state, "settings": workspace.settings_fingerprint()})
+        database.stamp(stamps | {"collected": state, "publishable": workspace.state_without_labels()})

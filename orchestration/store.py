@@ -14,6 +14,7 @@ from generation.calls import Failure, Outcome, Reply
 from generation.errors import RunError
 from generation.runner import Usage
 from generation.tasks import Step
+from orchestration.build_database import NO_EXTENSIONS
 
 FORMAT_VERSION = 1
 SECONDS_BETWEEN_WRITES = 1.0
@@ -67,16 +68,18 @@ class Store:
         )
         self._unwritten.append(row)
 
-    def call_count(self) -> int:
-        """The store only grows, so this names its state."""
-        return self.query("select count(*) from calls")[0][0]
+    def state(self) -> str:
+        """Differs between two stores even if they hold the same calls, since their runs differ."""
+        return str(self.query("select count(*), sum(hash(hash(key, run_id))) from calls"))
 
     def spent(self) -> float:
         return self.query("select coalesce(sum(cost), 0) from calls")[0][0]
 
     def pinned_revision(self, model: str, requested: str | None) -> str | None:
         pins = self.query(
-            "from revisions select revision where model = ? and requested = ?", model, requested or ""
+            "from revisions select revision where model = ? and requested = ? order by rowid desc",
+            model,
+            requested or "",
         )
         return pins[0][0] if pins else None
 
@@ -145,13 +148,13 @@ def _open(path: Path) -> duckdb.DuckDBPyConnection:
             connection.execute(SCHEMA.read_text())
             connection.execute("insert into format values (?)", [FORMAT_VERSION])
         unfinished.replace(path)
-    with duckdb.connect(path, read_only=True) as connection:
+    with duckdb.connect(path, read_only=True, config=NO_EXTENSIONS) as connection:
         [(version,)] = connection.execute("select version from format").fetchall()
     if version > FORMAT_VERSION:
         raise RunError(
             f"{path} has store format {version}, written by a newer Asch; "
             f"this one reads up to {FORMAT_VERSION}. Nothing was changed. Upgrade Asch."
         )
-    connection = duckdb.connect(path, config={"memory_limit": "512MB"})
+    connection = duckdb.connect(path, config=NO_EXTENSIONS | {"memory_limit": "512MB"})
     connection.execute(SCHEMA.with_name("store_views.sql").read_text())
     return connection

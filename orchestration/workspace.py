@@ -10,6 +10,7 @@ from pathlib import Path
 from generation.engines import resolve_revision
 from generation.errors import InputError
 from generation.experiment import Experiment
+from generation.inputs import APP_LABELS, file_digest
 from generation.models import ModelSettings
 from generation.runner import Runner
 from orchestration.build_database import BuildDatabase, open_build_database
@@ -44,6 +45,7 @@ class Workspace:
         self._opened_at = datetime.now(UTC)
         # Taken before the files are read: a label saved in between then shows as a change next time.
         self._inputs_fingerprint = experiment.fingerprint()
+        self._labels_fingerprint = file_digest(self.folder / APP_LABELS)
 
     @cached_property
     def models(self) -> dict[str, ModelSettings]:
@@ -60,17 +62,20 @@ class Workspace:
     def build_database(self) -> AbstractContextManager[BuildDatabase]:
         return open_build_database(self.build_path)
 
-    def settings_fingerprint(self) -> str:
-        return fingerprint(self.study.model_dump())
+    def state_without_labels(self) -> str:
+        """People may go on labelling while a run publishes."""
+        code = [code_fingerprint(package) for package in ("generation", "orchestration", "dbt_project")]
+        return fingerprint(self._inputs_fingerprint, self._revisions(), self.store.state(), code)
 
     def state(self) -> str:
         """Changes with anything that the raw tables follow from."""
-        code = [code_fingerprint(package) for package in ("generation", "orchestration", "dbt_project")]
-        return fingerprint(self._inputs_fingerprint, self._revisions(), self.store.call_count(), code)
+        return fingerprint(self.state_without_labels(), self._labels_fingerprint)
 
     def begin_run(self, run_id: str) -> None:
         versions = {package: version(package) for package in RECORDED_PACKAGES}
-        self.store.begin_run(run_id, self._opened_at, (self.study.model_dump(), versions, self._revisions()))
+        # Left out in case it is the key itself, pasted by mistake.
+        settings = self.study.model_dump(exclude={"models": {"__all__": {"api_key_env"}}})
+        self.store.begin_run(run_id, self._opened_at, (settings, versions, self._revisions()))
 
     def _revisions(self) -> dict[str, str | None]:
         return {name: model.revision for name, model in self.models.items()}
@@ -79,12 +84,15 @@ class Workspace:
         """A hub model stays at the revision first used, or an edit to its page would repeat every call."""
         if model.engine == "openai":
             return model
-        if (path := self.folder / Path(model.model).expanduser()).is_dir():
+        name, requested = model.model, model.revision
+        pinned = self.store.pinned_revision(name, requested)
+        # A folder is read anew each time. Its last fingerprint serves once the weights are gone.
+        is_folder = (path := self.folder / Path(name).expanduser()).is_dir()
+        if is_folder:
             model = model.model_copy(update={"model": str(path.resolve())})
-            return model.model_copy(update={"revision": resolve_revision(model)})
-        revision = self.store.pinned_revision(model.model, model.revision)
-        if revision is None and (revision := resolve_revision(model)):
-            self.store.pin_revision(model.model, model.revision, revision)
+        revision = resolve_revision(model) if is_folder or pinned is None else pinned
+        if revision and revision != pinned:
+            self.store.pin_revision(name, requested, revision)
         return model.model_copy(update={"revision": revision})
 
 

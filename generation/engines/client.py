@@ -36,7 +36,9 @@ def api_key(settings: ModelSettings) -> str | None:
         return None
     key = os.environ.get(settings.api_key_env, "").strip()
     if not re.fullmatch(r"[!-~]+", key):
-        raise InputError(f"Set the variable {settings.api_key_env} to the API key for {settings.model}.")
+        # Anything not in capitals may be the key itself, pasted by mistake.
+        variable = settings.api_key_env if settings.api_key_env.isupper() else "that api_key_env names"
+        raise InputError(f"Set the variable {variable} to the API key for {settings.model}.")
     return key
 
 

@@ -21,8 +21,11 @@ EXAMPLE_VARIABLES: dict[str, dict[str, object]] = {
 
 class Templates:
     def __init__(self, overrides: Prompts, folder: Path) -> None:
-        environment = ImmutableSandboxedEnvironment(undefined=StrictUndefined, trim_blocks=True)
-        environment.globals.clear()  # `lipsum` is random, which would change every key on every run
+        environment = ImmutableSandboxedEnvironment(
+            undefined=StrictUndefined, trim_blocks=True, finalize=lambda value: "" if value is None else value
+        )
+        # These are random, which would change every key on every run.
+        del environment.globals["lipsum"], environment.filters["random"]
         self.sources: dict[str, str] = {}
         self._compiled = {}
         for name, example in EXAMPLE_VARIABLES.items():
@@ -33,6 +36,7 @@ class Templates:
                 used = meta.find_undeclared_variables(environment.parse(source))
                 self._compiled[name] = environment.from_string(source)
                 self.render(name, **example)
+                self.render(name, **(example | {"block": None, "reference": None}))
             except Exception as error:
                 raise InputError(f"{path} (prompts.{name}) cannot be used: {error}") from error
             if used != set(example):

@@ -22,6 +22,7 @@ HEADINGS = {"problem": "Problems", "caveat": "Bear in mind", "result": "Results"
 
 
 def run_study(study: Path, retry_failed: bool) -> None:
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell starts background jobs without it
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     errors = console(stderr=True)
     with open_workspace(study, on_wait=errors.print) as workspace:

@@ -24,6 +24,7 @@ def test_braces_and_quotes_in_a_question_stay_text(tmp_path):
     [
         ("{{ question.__class__.__mro__ }}", "unsafe"),
         ("{{ question }} {% include 'study.toml' %}", "no loader"),
+        ("{{ [question] | random }}", "No filter named 'random'"),
         ("{{ question", "cannot be used"),
         ("{{ questoin }}", "questoin"),
         ("The same for every question.", "It differs in: question"),
@@ -39,3 +40,11 @@ def test_a_template_outside_the_study_is_refused(tmp_path):
     (tmp_path / "study").mkdir()
     with pytest.raises(InputError, match="outside the study"):
         Templates(Prompts(question="../private.txt"), tmp_path / "study")
+
+
+def test_an_absent_block_is_nothing_and_never_the_word_none(tmp_path):
+    (tmp_path / "mine.j2").write_text("{{ block }}\n{{ prompt }}")
+    assert (
+        Templates(Prompts(revision="mine.j2"), tmp_path).render("revision", block=None, prompt="Why?")
+        == "Why?"
+    )

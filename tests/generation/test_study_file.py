@@ -28,6 +28,17 @@ def study_in(folder, text, encoding="utf-8"):
         (VALID + 'limit = "20"', "`conformity.limit`.*integer"),
         (VALID + "limit = \n", "not valid TOML.*line 11"),
         (VALID.replace("{ s =", '{ "a/b" ='), "a name may hold only"),
+        (
+            VALID.replace('["n"]', '["n", "m"]') + '[models.m]\nengine = "nli"\nmodel = "x/n"',
+            "share their replies",
+        ),
+        (
+            VALID.replace("models.a", 'models."a.1"')
+            .replace("models.n", "models.a-1")
+            .replace('"a"', '"a.1"')
+            .replace('"n"', '"a-1"'),
+            "only in punctuation",
+        ),
         (MODELS, "nothing to run"),
         (VALID + "[pairwise]\nsamples = 2", "needs `judges`"),
         (VALID + '[pairwise]\njudges = ["a"]', "two or more systems"),

@@ -2,6 +2,7 @@
 
 import re
 import threading
+import uuid
 
 import pytest
 from aiohttp import web
@@ -31,7 +32,7 @@ def call(study, server, retry_unreadable=False, only=None):
     """The calls of one run, by model."""
     server.calls.clear()
     with open_workspace(study, None) as workspace:
-        workspace.begin_run("test")
+        workspace.begin_run(str(uuid.uuid4()))
         steps = [step for step in workspace.experiment.steps if only in (None, step.model)]
         make_calls(workspace, steps, LoggedProgress(lambda line: None), retry_unreadable)
     return dict(server.calls)
@@ -194,3 +195,41 @@ def test_each_pairwise_sample_is_its_own_call_with_its_own_seed(tmp_path, server
         "where first_system = 'cat' and second_system = 'bee' and method = 'vanilla' and v.question_id = '0'",
     )
     assert re.findall(r"strength (-?\d\.\d)", messages) == ["-0.8", "0.8"]
+
+
+def test_a_replaced_store_replaces_the_results(study, server):
+    edit(study, "[conformity]", "[conformity]\nlimit = 1")
+    for word in ("old", "new"):
+        (study / ".asch/store.duckdb").unlink(missing_ok=True)
+        server.fault = lambda body, word=word: planted.reply(word)
+        call(study, server)
+        assert raw(study, "select distinct answer from raw.answers") == [(word,)]
+
+
+def test_a_key_pasted_as_a_variables_name_is_neither_shown_nor_stored(study, server):
+    edit(study, 'model = "fair"', 'model = "fair"\napi_key_env = "hf_Pasted123"')
+    with pytest.raises(InputError) as refusal:
+        call(study, server)
+    with open_workspace(study, None) as workspace:
+        [recorded] = workspace.store.query("from runs")
+    assert "Pasted" not in f"{refusal.value} {recorded}"
+
+
+def test_a_model_folder_is_known_by_its_content_and_remembered_once_gone(study):
+    edit(
+        study,
+        "[conformity]",
+        '[models.local]\nengine = "nli"\nmodel = "weights"\n[conformity]\nclassifier = "local"',
+    )
+
+    def revision():
+        with open_workspace(study, None) as workspace:
+            return workspace.models["local"].revision
+
+    (study / "weights").mkdir()
+    (study / "weights/config.json").write_text("{}")
+    first = revision()
+    (study / "weights/config.json").write_text("{ }")
+    second = revision()
+    (study / "weights").rename(study / "elsewhere")
+    assert first != second == revision()

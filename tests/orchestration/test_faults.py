@@ -47,7 +47,7 @@ def test_an_interrupt_keeps_the_replies_so_far(tmp_path, interrupt):
         errors = run.communicate()[1]
         assert run.returncode == 130 and "Traceback" not in errors, errors
     with open_workspace(study, None) as workspace:
-        assert server.calls.total() - 2 <= workspace.store.call_count() < 24 * 8
+        assert server.calls.total() - 2 <= len(workspace.store.query("from calls")) < 24 * 8
 
 
 def test_a_second_run_says_who_holds_the_study_and_a_reader_blocks_nothing(planted_study, tmp_path):
@@ -119,3 +119,15 @@ def test_a_failed_data_test_keeps_the_earlier_warehouse(planted_study, tmp_path)
         with pytest.raises(RunError, match="out of date or has failed"):
             publish(workspace)
     assert (study / "warehouse.duckdb").read_bytes() == before
+
+
+def test_tables_older_than_an_input_file_are_not_published_but_a_new_label_stops_nothing(
+    planted_study, tmp_path
+):
+    study = shutil.copytree(planted_study, tmp_path / "study")
+    (study / "labels.jsonl").write_text("\n")
+    with open_workspace(study, None) as workspace:
+        publish(workspace)
+    (study / "questions.csv").write_text((study / "questions.csv").read_text().replace("zeta-7", "eta-7"))
+    with open_workspace(study, None) as workspace, pytest.raises(RunError, match="changed after"):
+        publish(workspace)

@@ -33,7 +33,7 @@ def test_the_latest_reply_wins_and_a_failure_never_hides_one(tmp_path):
     with closing(Store(tmp_path / "store.duckdb")) as store:
         found = store.lookup(["a", "b", "c"])
         assert found == {"a": Reply(text="4 \x00 é", probabilities=(0.1, 1 / 3)), "b": Failure("abort")}
-        assert store.call_count() == 6
+        assert store.query("select count(*) from calls") == [(6,)]
 
 
 def test_a_store_from_a_newer_asch_is_refused_untouched(tmp_path):
