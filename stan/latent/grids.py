@@ -7,6 +7,7 @@ import numpy as np
 from stan.cmdstan import Draws
 from stan.latent.design import Design
 
+MOST_TILT = 330  # on the log scale
 AXES = ("answer_step", "pair_step", "question_step", "subdivisions", "reach")
 
 
@@ -51,6 +52,10 @@ class Grid:
 
     def answer_nodes(self) -> np.ndarray:
         return self.answer_multiples() * self.answer_step
+
+    def center_limits(self) -> np.ndarray:
+        """A normal centered further out puts its weight on the last node, as one centered here does."""
+        return self.answer_nodes()[[0, -1]] + [-2.5, 2.5]
 
     def perceived_step(self) -> float:
         return self.answer_step / self.subdivisions

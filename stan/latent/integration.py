@@ -12,7 +12,7 @@ from scipy.special import log_expit, softmax
 
 from stan.cmdstan import Draws, pick
 from stan.latent.design import Cell, Design
-from stan.latent.grids import Grid
+from stan.latent.grids import MOST_TILT, Grid
 
 NUMBERS_PER_BATCH = 1_000_000
 
@@ -74,6 +74,7 @@ class Integral:
 
     def __init__(self, grid: Grid, draws: Draws, *, priors_only: bool = False) -> None:
         self.design, self.draws, self.nodes = grid.design, draws, grid.answer_nodes()
+        self.center_limits = grid.center_limits()
         self.tables = pattern_likelihoods(grid, draws)
         if priors_only:
             self.tables = [np.ones_like(table) for table in self.tables]
@@ -95,12 +96,14 @@ class Integral:
             selected = group is cell.groups[0] and len(cell.changed)
             sd = self.draws["round1_sd" if selected else "answer_sd"]
             centers = self.levels * (self.draws["round1_loading"][:, None] if selected else 1)
-            weights = normal_weights(centers + self.draws["arm_mean"][:, group.index, None], self.nodes, sd)
+            centers = np.clip(centers + self.draws["arm_mean"][:, group.index, None], *self.center_limits)
+            weights = normal_weights(centers, self.nodes, sd)
             if selected:
                 shift = self.draws["selection"][:, cell.selection] @ cell.changed / sd[:, None] ** 2
-                tilt = softmax(shift[..., None] * self.nodes, axis=-1)
+                distance = self.nodes - self.draws["arm_mean"][:, group.index, None, None]
+                tilt = np.exp(np.clip(shift[..., None] * distance, -MOST_TILT, MOST_TILT))
                 first *= tilt
-                pair /= np.maximum(tilt @ weights.mT, np.finfo(float).tiny)
+                pair /= tilt @ weights.mT
             pair[:, slice(None) if first.shape[1] == pair.shape[1] else group.questions] *= first @ weights.mT
             answers.append((first, weights))
         with np.errstate(divide="ignore"):

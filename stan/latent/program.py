@@ -7,7 +7,7 @@ import numpy as np
 
 from stan.cmdstan import Draws
 from stan.latent.design import Design
-from stan.latent.grids import Grid
+from stan.latent.grids import MOST_TILT, Grid
 
 SD_FLOOR = 0.15
 MOST_SHARED = 0.95
@@ -86,6 +86,9 @@ def stan_data(design: Design, grid: Grid, *, priors_only: bool) -> dict[str, Any
         "Z": len(grid.perceived_nodes()),
         "L": len(grid.lattice_steps()),
         "answer_nodes": grid.answer_nodes(),
+        "most_tilt": MOST_TILT,
+        "lowest_center": grid.center_limits()[0],
+        "highest_center": grid.center_limits()[1],
         "pair_nodes": grid.pair_nodes(),
         "question_nodes": grid.question_nodes(),
         "perceived_nodes": grid.perceived_nodes(),

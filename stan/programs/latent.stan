@@ -46,6 +46,8 @@ data {
   // The grids. Pair and question nodes are in standard deviations.
   int<lower=1> T, M, U, Z, L;
   row_vector[T] answer_nodes;
+  real most_tilt; // the gradient holds ratios of two tilts, which must not overflow
+  real lowest_center, highest_center; // further from the nodes, every weight would underflow
   vector[M] pair_nodes;
   vector[U] question_nodes;
   vector[Z] perceived_nodes;
@@ -65,7 +67,7 @@ parameters {
   vector[G] arm_mean;
   row_vector[n_selection] selection;
   real<lower=0> round1_loading;
-  real<lower=2 * sd_floor> round1_sd; // the higher floor keeps `tilt` finite
+  real<lower=2 * sd_floor> round1_sd; // the higher floor keeps `tilt` in bounds
   real<lower=sd_floor> question_sd, pair_sd, answer_sd;
   vector<lower=0>[J] discrimination;
   array[J] ordered[4] cutpoints;
@@ -129,6 +131,9 @@ model {
           // Knowing which arms changed a Round 1 answer explains part of its variance.
           int selected = g == group_start[k] && selection_start[k] < selection_start[k + 1];
           vector[M] centers = (selected ? round1_loading : 1) * levels + center;
+          // Clamped by way of abs, since fmin and fmax would cost the matrices their fast layout.
+          centers = 0.5 * (abs(centers - lowest_center) - abs(centers - highest_center))
+                    + 0.5 * (lowest_center + highest_center);
           matrix[M, T] weights = normal_weights(centers, answer_nodes, selected ? round1_sd : answer_sd);
           if (g > group_start[k] && last - first + 1 == Q) {
             pair_likelihood = pair_likelihood .* (weights * likelihood);
@@ -141,9 +146,9 @@ model {
             // Multiplying a normal density by exp(shift * x / sd^2) moves its mean by that shift.
             int from = selection_start[k];
             int to = selection_start[k + 1] - 1;
-            matrix[T, Q] tilt
-              = exp(((answer_nodes' - center) / square(round1_sd))
-                    * (selection[from : to] * changed[from : to, 1 : Q]));
+            matrix[T, Q] exponent = ((answer_nodes' - center) / square(round1_sd))
+                                    * (selection[from : to] * changed[from : to, 1 : Q]);
+            matrix[T, Q] tilt = exp(0.5 * (abs(exponent + most_tilt) - abs(exponent - most_tilt)));
             pair_likelihood = (weights * (likelihood .* tilt)) ./ (weights * tilt);
           }
         }
