@@ -58,7 +58,7 @@ def _category(name: str, marks: Sequence[Row]) -> Spec:
 def _by_series(marks: Sequence[Row]) -> tuple[Spec, Spec]:
     """The colour and shape encodings."""
     names = list(dict.fromkeys(mark["series"] for mark in marks))
-    legend = {"orient": "top", "title": None, "symbolOpacity": 1} if len(names) > 1 else None
+    legend = {"orient": "top", "title": None, "symbolOpacity": 1} if any(names) else None
     colour, shape = (
         {"field": "series", "type": "nominal", "legend": legend, "scale": {"domain": names, "range": looks}}
         for looks in ([COLOURS.get(name, GREEN) for name in names], SHAPES[: len(names)])
@@ -77,7 +77,7 @@ class Forest:
 
     name: Namer
     title: str
-    columns: Mapping[str, str] = field(default_factory=lambda: {"estimate": "estimate"})
+    columns: Mapping[str, str] = field(default_factory=lambda: {"estimate": ""})
     series: Namer | None = None
     rule: float | None = 0
 

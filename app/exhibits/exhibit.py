@@ -70,7 +70,7 @@ class Exhibit:
         return "_".join("".join(c if c.isalnum() else " " for c in self.title.lower()).split())
 
     def sql(self, chosen: Mapping[str, str]) -> str:
-        columns = textwrap.fill(", ".join([*self.keys, *self.values]), 90, subsequent_indent="  ")
+        columns = textwrap.fill(", ".join([*self.keys, *self.values]), 62, subsequent_indent="  ")
         filters = where(self.condition, *equals({name: chosen.get(name) for name in self.per}))
         order = self.ranking or f"order by {', '.join(self.keys)}"
         sql = "\n".join(filter(None, [f"select {columns}", f"from {self.table}", filters, order]))
