@@ -5,6 +5,7 @@ python -m benchmarks.engines.embedded ratings|answers|precision [--questions N] 
 
 import argparse
 import time
+from functools import partial
 from statistics import fmean
 
 import msgspec
@@ -20,8 +21,8 @@ SETTINGS = ModelSettings(engine="torch", model=MODEL, dtype="float32", device="c
 THREADS, MAX_TOKENS = 1, 48
 
 
-def ratings(questions: int, seed: int) -> None:
-    engine, batch_size = open_engine(SETTINGS, CACHE), None
+def ratings(questions: int, seed: int, batch_size: int | None = None) -> None:
+    engine = open_engine(SETTINGS, CACHE)
     for repeats in (False, True):
         tasks = rating_tasks(questions, seed, repeats=repeats)
         ours = run_asch(SETTINGS, engine, tasks)
@@ -96,8 +97,12 @@ if __name__ == "__main__":
     parser.add_argument("work", choices=["ratings", "answers", "precision"])
     parser.add_argument("--questions", type=int, default=1)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--batch-size", type=int, help="lm-eval's; by default the best of 1, 4 and 8")
     options = parser.parse_args()
     torch.set_num_threads(THREADS)
-    {"ratings": ratings, "answers": answers, "precision": precision}[options.work](
-        options.questions, options.seed
-    )
+    works = {
+        "ratings": partial(ratings, batch_size=options.batch_size),
+        "answers": answers,
+        "precision": precision,
+    }
+    works[options.work](options.questions, options.seed)

@@ -100,7 +100,7 @@ def run_asch(settings: ModelSettings, engine: Engine, tasks: Sequence[Task]) -> 
             advance=lambda _: None,
             budget=Budget(None, 0),
         )
-        assert store.call_count() == usage.calls
+        assert len(store.lookup({task.key for task in tasks})) == usage.calls
         return Measured(time.process_time() - started, usage)
 
 
