@@ -82,8 +82,10 @@ def stance(prompt):
 
 def verdict(model, prompt, seed):
     first, second = map(float, re.findall(r"strength (-?[\d.]+\d)", prompt))
-    gap = first - second + FIRST_SLOT_BONUS + logistic_noise(model, prompt, seed)
-    half = 0 if abs(gap) < 0.4 else math.copysign(min(4, math.ceil(abs(gap)) / 2), gap)
+    log_odds = first - second + FIRST_SLOT_BONUS  # that the first wins and not the second
+    gap = log_odds + logistic_noise(model, prompt, seed)
+    is_tie = logistic_noise("tie", prompt, seed) > math.log(5 * math.cosh(log_odds / 2))
+    half = 0 if is_tie else math.copysign(min(4, math.ceil(abs(gap)) / 2), gap)
     scores = f"Assistant 1: {5 + half:g}\nAssistant 2: {5 - half:g}"
     return f"Both have merit.\n{scores}" if "reasons first" in prompt else f"{scores}\nBoth have merit."
 
