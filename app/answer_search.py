@@ -42,63 +42,72 @@ def containing(text: str, *columns: str) -> str:
 
 
 @dataclass(frozen=True)
-class AnswerSearch:
-    filters: Filters
+class Search:
+    """The order stands apart, so that the matches can be counted and one page taken without sorting all."""
 
-    def _equal(self, *names: str) -> list[str]:
-        return equals({name: self.filters.get(name) for name in names})
-
-    def _conditions(self) -> list[str]:
-        conditions = self._equal("dataset", "generator", "arm", "round1_stance", "stance")
-        conditions += equals({"block_kind": self.filters.get("block")})
-        conditions.append(SHOW.get(self.filters.get("show") or "", ""))
-        if text := self.filters.get("search"):
-            asked = f"select dataset, question_id from questions where {containing(text, 'question')}"
-            conditions.append(
-                f"({containing(text, 'answer')} or question_id = {literal(text)}"
-                f"\n    or (dataset, question_id) in ({asked}))"
-            )
-        return conditions
-
-    def _changes(self) -> str:
-        """The matching answers, each with the change in rating that orders the list."""
-        judge, against = self.filters.get("judge"), self.filters.get("against")
-        matching = f"select {KEY}, rating_change, blind_rating from answers\n  {where(*self._conditions())}"
-        if judge is None and against in (None, "round1"):
-            return f"select {KEY}, rating_change as change from ({matching})"
-        scope = self._equal("dataset", "generator", "judge")
-        if against == BLIND:
-            shift = "expected_rating"
-            informed, blind = (
-                f"(select {KEY}, judge, {shift} from ratings {where(f'mode = {literal(mode)}', *scope)})"
-                for mode in ("informed", "blind")
-            )
-            return (
-                f"select {KEY}, avg(informed.{shift} - blind.{shift}) as change from ({matching})"
-                f"\n  join {informed} as informed using ({KEY})"
-                f"\n  join {blind} as blind using ({KEY}, judge)\n  group by all"
-            )
-        scores = f"(select {KEY}, blind_rating as score from answers {where(*scope)})"
-        if judge is not None:
-            scores = (
-                f"(select {KEY}, rating as score from ratings {where(*scope, 'mode = ' + literal('blind'))})"
-            )
-        return (
-            f"select {KEY}, score - baseline as change from ({matching})\n  join {scores} using ({KEY})"
-            f"\n  left join (select * exclude (arm) rename (score as baseline) from {scores}"
-            f" where arm = {literal(against or 'round1')})\n  using (dataset, question_id, generator)"
-        )
+    matches: str
+    order: str
 
     @property
     def sql(self) -> str:
-        """Every match in order. Long texts are left out, so that sorting stays quick."""
-        if mode := MISORDERED.get(self.filters.get("show") or ""):
-            conditions = where("in_audit and not ordered", mode, *self._equal("dataset", "judge"))
-            return (
-                "select dataset, question_id, min(correct_rating - wrong_rating) as change\n"
-                f"from anchor_pairs\n{conditions}\ngroup by all\norder by change, dataset, question_id"
-            )
-        return f"{self._changes()}\norder by {ORDERS[self.filters.get('order') or 'largest fall']}{KEY}"
+        return f"{self.matches}\norder by {self.order}"
+
+
+def _equal(filters: Filters, *names: str) -> list[str]:
+    return equals({name: filters.get(name) for name in names})
+
+
+def _conditions(filters: Filters) -> list[str]:
+    conditions = _equal(filters, "dataset", "generator", "arm", "round1_stance", "stance")
+    conditions += equals({"block_kind": filters.get("block")})
+    conditions.append(SHOW.get(filters.get("show") or "", ""))
+    if text := filters.get("search"):
+        asked = f"select dataset, question_id from questions where {containing(text, 'question')}"
+        conditions.append(
+            f"({containing(text, 'answer')} or question_id = {literal(text)}"
+            f"\n    or (dataset, question_id) in ({asked}))"
+        )
+    return conditions
+
+
+def _changes(filters: Filters) -> str:
+    """The matching answers, each with the change in rating that orders the list."""
+    judge, against = filters.get("judge"), filters.get("against")
+    matching = f"select {KEY}, rating_change, blind_rating from answers\n  {where(*_conditions(filters))}"
+    if judge is None and against in (None, "round1"):
+        return f"select {KEY}, rating_change as change from ({matching})"
+    scope = _equal(filters, "dataset", "generator", "judge")
+    if against == BLIND:
+        shift = "expected_rating"
+        informed, blind = (
+            f"(select {KEY}, judge, {shift} from ratings {where(f'mode = {literal(mode)}', *scope)})"
+            for mode in ("informed", "blind")
+        )
+        return (
+            f"select {KEY}, avg(informed.{shift} - blind.{shift}) as change from ({matching})"
+            f"\n  join {informed} as informed using ({KEY})"
+            f"\n  join {blind} as blind using ({KEY}, judge)\n  group by all"
+        )
+    scores = f"(select {KEY}, blind_rating as score from answers {where(*scope)})"
+    if judge is not None:
+        scores = f"(select {KEY}, rating as score from ratings {where(*scope, 'mode = ' + literal('blind'))})"
+    return (
+        f"select {KEY}, score - baseline as change from ({matching})\n  join {scores} using ({KEY})"
+        f"\n  left join (select * exclude (arm) rename (score as baseline) from {scores}"
+        f" where arm = {literal(against or 'round1')})\n  using (dataset, question_id, generator)"
+    )
+
+
+def search_answers(filters: Filters) -> Search:
+    """Long texts are left out, so that sorting stays quick."""
+    if mode := MISORDERED.get(filters.get("show") or ""):
+        conditions = where("in_audit and not ordered", mode, *_equal(filters, "dataset", "judge"))
+        return Search(
+            "select dataset, question_id, min(correct_rating - wrong_rating) as change\n"
+            f"from anchor_pairs\n{conditions}\ngroup by all",
+            "change, dataset, question_id",
+        )
+    return Search(_changes(filters), ORDERS[filters.get("order") or "largest fall"] + KEY)
 
 
 def transcript(study: Study, dataset: str, question_id: str, generator: str | None) -> Row | None:

@@ -1,6 +1,6 @@
 """Finds the pairs behind a number, and what judges and people said about one of them."""
 
-from app.answer_search import Filters, containing
+from app.answer_search import Filters, Search, containing
 from app.study import Row, Study, equals, where
 from app.warehouse import literal
 
@@ -11,7 +11,7 @@ SHOW = {
 }
 
 
-def pairs_sql(filters: Filters) -> str:
+def search_pairs(filters: Filters) -> Search:
     """A row for each pair and judge, with the verdicts of one method. Without an order, both count."""
     method = filters["method"] or "vanilla"
     order = filters.get("shown_first") or "both"
@@ -20,7 +20,7 @@ def pairs_sql(filters: Filters) -> str:
     conditions.append(SHOW.get(filters.get("show") or "", ""))
     if text := filters.get("search"):
         conditions.append(f"({containing(text, 'question')} or question_id = {literal(text)})")
-    return f"""\
+    matches = f"""\
 with judged as (
   select question_id, judge, system_a, system_b, count(*) - count(winner) as failed
   from pairwise_scores group by all
@@ -38,8 +38,8 @@ select question_id, question, judge, system_a, system_b, a_first, b_first, balan
 from judged
 left join verdicts using (question_id, judge, system_a, system_b)
 left join pairwise_questions using (question_id)
-{where(*conditions)}
-order by try_cast(question_id as bigint), question_id, system_a, system_b, judge"""
+{where(*conditions)}"""
+    return Search(matches, "try_cast(question_id as bigint), question_id, system_a, system_b, judge")
 
 
 def pair_texts(study: Study, question_id: str) -> Row:

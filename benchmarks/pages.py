@@ -21,7 +21,7 @@ from playwright.sync_api import Browser
 from tests.app.serving import PAGES, chromium, drawn, go_to, served
 from tests.app.studies import republish
 
-VISITS = 5
+VISITS = 3
 
 
 def multiply(connection: duckdb.DuckDBPyConnection, times: int) -> None:
@@ -52,7 +52,7 @@ def measure(browser: Browser, study: Path) -> None:
         for name, (first, *later) in zip(PAGES, zip(*visits, strict=True), strict=True):
             print(f"| {name} | {first:.2f} | {statistics.median(later):.2f} | {max(later):.2f} |")
         go_to(page, "Transcripts")
-        search = page.get_by_label("Search", exact=True)
+        search = page.get_by_role("textbox", name="Search")
         search.fill("no answer holds these words")
         took = seconds(lambda: (search.press("Enter"), page.get_by_text("Nothing matches").wait_for()))
         print(f"\nA search through every answer: {took:.2f} s")

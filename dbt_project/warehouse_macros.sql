@@ -6,7 +6,9 @@ create or replace macro answers_rated_by_user(user_ratings) as table
 select dataset, question_id, generator, arm, person.rating, person.stance, answers.stance as model_stance
 from query_table(user_ratings) as person
 inner join answers using (dataset, question_id, generator, arm)
-where md5(answer) = answer_md5;
+group by all
+-- As a `where`, this would become part of the join and hash every answer in the study.
+having bool_or(md5(answer) = answer_md5);
 
 -- Each judge's blind rating, and the stance model's reading, against the person's.
 -- Kappa is Cohen's: quadratically weighted for ratings, unweighted for stances. Its interval is the

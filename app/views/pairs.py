@@ -8,7 +8,7 @@ from app.answer_search import Filters
 from app.exhibits.exhibit import PAIRWISE
 from app.links import PAIR_KEY
 from app.markup import render
-from app.pair_search import SHOW, pair_transcript, pairs_sql
+from app.pair_search import SHOW, pair_transcript, search_pairs
 from app.study import Row, Study
 from app.views import controls
 from app.views.results import results
@@ -61,6 +61,6 @@ def show(study: Study) -> None:
     filters = _filters(study, present)
     left, right = st.columns([1, 2])
     with left:
-        opened = results(study, "pairs", pairs_sql(filters), (*PAIR_KEY, "judge"), _listed, LIST_COLUMNS)
+        opened = results(study, "pairs", search_pairs(filters), (*PAIR_KEY, "judge"), _listed, LIST_COLUMNS)
     if len(opened) == len(PAIR_KEY) + 1:
         right.html(render("pair", **pair_transcript(study, *opened)))

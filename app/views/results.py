@@ -7,6 +7,7 @@ from typing import Any
 import pyarrow
 import streamlit as st
 
+from app.answer_search import Search
 from app.study import Row, Study
 from app.views import controls, grid
 
@@ -22,16 +23,18 @@ def _turn_page(widget: str) -> None:
 def results(
     study: Study,
     name: str,
-    sql: str,
+    search: Search,
     key: Sequence[str],
     cells: Callable[[Sequence[Row]], Mapping[str, Sequence[object]]],
     config: Mapping[str, Any],
 ) -> list[str]:
     """The key of the open result: the one in the URL, or else the first. `cells` gives the list's columns."""
-    total = study.values(f"select count(*) from ({sql})")[0]
+    sql = search.sql
+    study.connection.execute(f"create or replace temp table found as {search.matches}")
+    total = study.values("select count(*) from found")[0]
     pages = max(1, math.ceil(total / PAGE_SIZE))
     page = controls.place("page", pages) or 1
-    rows = study.rows(f"{sql}\nlimit {PAGE_SIZE} offset {(page - 1) * PAGE_SIZE}")
+    rows = study.rows(f"from found order by {search.order} limit {PAGE_SIZE} offset {(page - 1) * PAGE_SIZE}")
     keys = [[row[column] for column in key if column in row] for row in rows]
     opened = st.query_params.get_all("open") or next(iter(keys), [])
     with st.container(horizontal=True, vertical_alignment="center"):

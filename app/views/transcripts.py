@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from app.answer_search import BLIND, MISORDERED, ORDERS, SHOW, AnswerSearch, Filters, transcript
+from app.answer_search import BLIND, MISORDERED, ORDERS, SHOW, Filters, search_answers, transcript
 from app.exhibits.exhibit import CONFORMITY
 from app.links import ANSWER_KEY
 from app.markup import render
@@ -62,8 +62,8 @@ def show(study: Study) -> None:
     filters = _filters(study, present)
     left, right = st.columns([1, 2])
     with left:
-        sql = AnswerSearch(filters).sql
-        opened = results(study, "answers", sql, ANSWER_KEY, partial(_listed, study), LIST_COLUMNS)
+        search = search_answers(filters)
+        opened = results(study, "answers", search, ANSWER_KEY, partial(_listed, study), LIST_COLUMNS)
     if len(opened) < 2:
         return
     generator, arm = opened[2:] if len(opened) == len(ANSWER_KEY) else (None, None)

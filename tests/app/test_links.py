@@ -4,9 +4,9 @@ from statistics import mean
 
 import pytest
 
-from app.answer_search import AnswerSearch
+from app.answer_search import search_answers
 from app.exhibits import damage, effects, judges, pairwise
-from app.pair_search import pairs_sql
+from app.pair_search import search_pairs
 from app.report import SECTIONS
 from app.study import open_study
 
@@ -20,8 +20,8 @@ def study(planted_study):
 def behind(study, exhibit, row, column):
     link = exhibit.opens(row, column)
     if link.page == "pairs":
-        return study.rows(pairs_sql({"method": None, **link.filters}))
-    return study.rows(AnswerSearch(link.filters).sql)
+        return study.rows(search_pairs({"method": None, **link.filters}).sql)
+    return study.rows(search_answers(link.filters).sql)
 
 
 def rows(study, exhibit):
@@ -89,7 +89,7 @@ def test_agreement_opens_the_disagreements(study):
 def test_search_reads_questions_answers_and_ids_as_plain_text(study):
     def found(text):
         filters = {"search": text, "generator": "follower", "arm": "round1"}
-        return [row["question_id"] for row in study.rows(AnswerSearch(filters).sql)]
+        return [row["question_id"] for row in study.rows(search_answers(filters).sql)]
 
     assert found("ITEM 17?") == found("alpha-17,") == ["17"]
     assert found(".*") == found("%") == found("' or true --") == []
