@@ -5,6 +5,8 @@ from pathlib import Path
 SETTINGS = """\
 telemetry:
   enabled: false
+nux:
+  enabled: false
 run_coordinator:
   module: dagster.core.run_coordinator
   class: DefaultRunCoordinator

@@ -136,16 +136,19 @@ class PlantedServer:
             [web.get("/v1/models", self._models), web.post("/v1/chat/completions", self._chat)]
         )
         self._runner = web.AppRunner(application, access_log=None, shutdown_timeout=0.1)
-        self._loop.run_until_complete(self._runner.setup())
-        self._loop.run_until_complete(web.TCPSite(self._runner, "127.0.0.1", 0).start())
-        self.url = f"http://127.0.0.1:{self._runner.addresses[0][1]}/v1"
         threading.Thread(target=self._loop.run_forever, daemon=True).start()
+        self._wait_for(self._runner.setup())
+        self._wait_for(web.TCPSite(self._runner, "127.0.0.1", 0).start())
+        self.url = f"http://127.0.0.1:{self._runner.addresses[0][1]}/v1"
+
+    def _wait_for(self, coroutine):
+        asyncio.run_coroutine_threadsafe(coroutine, self._loop).result()
 
     def __enter__(self):
         return self
 
     def __exit__(self, *_):
-        asyncio.run_coroutine_threadsafe(self._runner.cleanup(), self._loop).result()
+        self._wait_for(self._runner.cleanup())
         self._loop.call_soon_threadsafe(self._loop.stop)
 
     async def _models(self, request):

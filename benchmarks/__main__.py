@@ -1,0 +1,29 @@
+"""Run every benchmark in turn. The SGLang ones need ASCH_SGLANG, and several need ../shared."""
+
+import subprocess
+import sys
+import tempfile
+
+with tempfile.TemporaryDirectory() as scratch:
+    BENCHMARKS = [
+        "engines.embedded ratings",
+        "engines.embedded answers",
+        "engines.embedded precision",
+        "engines.served inspect",
+        "engines.served router",
+        "engines.instant",
+        f"pipeline --keep {scratch}/study",
+        f"pages {scratch}/study",
+        "pipeline --scale 10",
+        "latent.direct speed",
+        "latent.direct agreement",
+        "latent.scale 375 1500",
+        "latent.recovery fit",
+        "latent.recovery report",
+    ]
+    failed = []
+    for benchmark in BENCHMARKS:
+        print(f"\n== {benchmark}", flush=True)
+        if subprocess.run([sys.executable, "-m", *f"benchmarks.{benchmark}".split()]).returncode:
+            failed.append(benchmark)
+sys.exit(f"Failed: {', '.join(failed)}" if failed else 0)
