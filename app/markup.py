@@ -11,7 +11,7 @@ from app.tables import heading, written
 
 TEMPLATES = Path(__file__).with_name("templates")
 # Splits a finding into prose, a figure and its interval, in turn.
-FIGURE = re.compile(r"([-+]?[\d.,]+(?:%| points)?)( \([\d.]+% interval [^)]*\))")
+FIGURE = re.compile(r"([-+]?[\d.,]+%?)( \([\d.]+% interval [^)]*\))")
 
 
 def word_diff(before: str, after: str) -> list[tuple[str, str]]:
