@@ -21,7 +21,7 @@ from playwright.sync_api import Browser
 from tests.app.serving import PAGES, chromium, drawn, go_to, served
 from tests.app.studies import republish
 
-VISITS = 3
+VISITS = 5
 
 
 def multiply(connection: duckdb.DuckDBPyConnection, times: int) -> None:
