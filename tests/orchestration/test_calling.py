@@ -18,12 +18,6 @@ DESIGN = planted.conformity(judges='"fair"')
 
 
 @pytest.fixture
-def server():
-    with planted.PlantedServer() as server:
-        yield server
-
-
-@pytest.fixture
 def study(tmp_path, server):
     return planted.write_study(tmp_path, server.url, DESIGN, questions=6)
 

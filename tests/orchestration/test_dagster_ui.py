@@ -64,12 +64,6 @@ class DagsterUI:
 
 
 @pytest.fixture
-def server():
-    with planted.PlantedServer() as server:
-        yield server
-
-
-@pytest.fixture
 def study(tmp_path, server):
     design = planted.conformity(judges='"fair"') + planted.NO_FIT
     return planted.write_study(tmp_path / "my study", server.url, design, model_keys="concurrency = 2")

@@ -1,0 +1,9 @@
+import pytest
+
+from tests import planted
+
+
+@pytest.fixture
+def server():
+    with planted.PlantedServer() as server:
+        yield server
