@@ -73,7 +73,7 @@ class Runner:
         model = self._models[step.model]
         waiting: dict[Request, list[Task]] = defaultdict(list)
         for task in tasks:
-            if task.needs_call(retry_unreadable):
+            if task.reply is None or (retry_unreadable and task.failure):
                 waiting[task.request].append(task)
         hits = len(tasks) - sum(map(len, waiting.values()))
         usage.tasks += len(tasks)

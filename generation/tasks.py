@@ -59,9 +59,6 @@ class Task:
         value = self.read(outcome) if isinstance(outcome, Reply) else outcome
         self.value, self.failure = (None, value) if isinstance(value, Failure) else (value, None)
 
-    def needs_call(self, retry_unreadable: bool) -> bool:
-        return self.reply is None or (retry_unreadable and self.failure is not None)
-
     def row(self, **columns: object) -> Row:
         return self.place.row(call_key=self.key, **(self.columns or {}), **columns)
 

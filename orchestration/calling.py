@@ -1,7 +1,5 @@
 """Make the calls that a study still needs."""
 
-import json
-from collections import Counter
 from collections.abc import Sequence
 
 from generation.budget import Budget
@@ -10,46 +8,21 @@ from generation.runner import Usage
 from generation.schedule import Schedule
 from generation.tasks import Step
 from orchestration.progress import Reporter
+from orchestration.raw_tables import collect
 from orchestration.workspace import Workspace, about_model
 
 
 def finished_steps(workspace: Workspace, retry_unreadable: bool) -> dict[Step, Usage]:
     """The steps with no call left to make. Their models need not be reachable, or even exist any more."""
-    steps, state = workspace.experiment.steps, f"{workspace.state()} {retry_unreadable}"
-    with workspace.build_database() as database:
-        stamps = database.stamps()
-        if stamps.get("survey") != state:
-            survey = _survey(workspace, retry_unreadable)
-            stamps = {"survey": state, "survey_result": json.dumps([survey.get(step) for step in steps])}
-            database.stamp(stamps)
+    tallies = collect(workspace)
+    waiting = [
+        step for step, tally in tallies.items() if tally.unanswered or (retry_unreadable and tally.failures)
+    ]
     return {
-        step: Usage(tasks=counts[0], cache_hits=counts[0], failures=counts[1])
-        for step, counts in zip(steps, json.loads(stamps["survey_result"]), strict=True)
-        if counts
+        step: Usage(tasks=tally.tasks, cache_hits=tally.tasks, failures=tally.failures)
+        for step, tally in tallies.items()
+        if not any(step == other or step.follows(other) for other in waiting)
     }
-
-
-def _survey(workspace: Workspace, retry_unreadable: bool) -> dict[Step, tuple[int, int]]:
-    experiment = workspace.experiment
-    experiment.check()
-    tasks_seen: Counter[Step] = Counter()
-    failures: Counter[Step] = Counter()
-    finished = set()
-    for pairwise in (False, True):
-        candidates = [step for step in experiment.steps if (step.stage == "pairwise") == pairwise]
-        for batch in experiment.batches(pairwise, workspace.runner.recall):
-            for step in candidates[:]:
-                if step not in candidates:
-                    continue
-                tasks = batch.tasks(step)
-                tasks_seen[step] += len(tasks)
-                failures[step] += sum(task.failure is not None for task in tasks)
-                if any(task.needs_call(retry_unreadable) for task in tasks):
-                    candidates = [other for other in candidates if other != step and not other.follows(step)]
-            if not candidates:
-                break
-        finished.update(candidates)
-    return {step: (tasks_seen[step], failures[step]) for step in finished}
 
 
 def check_models(workspace: Workspace, steps: Sequence[Step]) -> None:

@@ -1,25 +1,57 @@
 """Write what the current study asks for into the raw tables: no more, however much the store holds."""
 
+from collections.abc import Sequence
+
+import msgspec
+
 from dbt_project.sources import raw_columns, reset_raw_table
+from generation.tasks import Step, Task
+from orchestration.build_database import BuildDatabase
 from orchestration.fits import FIT_TABLES
 from orchestration.workspace import Workspace
+
+
+class Tally(msgspec.Struct):
+    tasks: int = 0
+    unanswered: int = 0
+    failures: int = 0  # the unanswered and the unreadable
 
 
 def collected_tables() -> list[str]:
     return [table for table in raw_columns() if table not in FIT_TABLES]
 
 
-def collect(workspace: Workspace) -> None:
-    state, tables = workspace.state(), collected_tables()
+def collect(workspace: Workspace) -> dict[Step, Tally]:
+    """Also tells how far each step has got, since finding that out is the same work."""
+    state = workspace.state()
     with workspace.build_database() as database:
-        if database.stamps().get("collected") == state:
-            return
-        database.stamp(dict.fromkeys(["collected", "publishable", *(f"raw.{table}" for table in tables)]))
-        for table in tables:
-            reset_raw_table(database.connection, table)
-        for table, rows in workspace.experiment.rows(workspace.models, workspace.runner.recall):
-            database.append_rows(table, rows)
-        for table, frame in workspace.experiment.inputs.items():
-            database.append_frame(table, frame)
-        stamps = {f"raw.{table}": database.content_stamp(f"raw.{table}") for table in tables}
-        database.stamp(stamps | {"collected": state, "publishable": workspace.state_without_labels()})
+        if database.stamps().get("collected") != state:
+            workspace.experiment.check()
+            tables = [f"raw.{table}" for table in collected_tables()]
+            database.connection.begin()  # all or nothing, and large inserts then skip the write-ahead log
+            tallies = msgspec.json.encode(_write_tables(workspace, database)).decode()
+            stamps = {table: database.content_stamp(table) for table in tables}
+            whole = {"collected": state, "publishable": workspace.state_without_labels(), "tallies": tallies}
+            database.stamp(stamps | whole)
+            database.connection.commit()
+        recorded = msgspec.json.decode(database.stamps()["tallies"], type=list[Tally])
+    return dict(zip(workspace.experiment.steps, recorded, strict=True))
+
+
+def _write_tables(workspace: Workspace, database: BuildDatabase) -> list[Tally]:
+    tallies = {step: Tally() for step in workspace.experiment.steps}
+
+    def recall(step: Step, tasks: Sequence[Task]) -> None:
+        workspace.runner.recall(step, tasks)
+        failed = [task for task in tasks if task.failure]
+        tallies[step].tasks += len(tasks)
+        tallies[step].failures += len(failed)
+        tallies[step].unanswered += sum(task.reply is None for task in failed)
+
+    for table in collected_tables():
+        reset_raw_table(database.connection, table)
+    for table, rows in workspace.experiment.rows(workspace.models, recall):
+        database.append_rows(table, rows)
+    for table, frame in workspace.experiment.inputs.items():
+        database.append_frame(table, frame)
+    return list(tallies.values())

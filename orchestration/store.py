@@ -20,6 +20,15 @@ FORMAT_VERSION = 1
 SECONDS_BETWEEN_WRITES = 1.0
 SCHEMA = Path(__file__).with_name("store.sql")
 
+# Calls that are wanted together were mostly made together. Finding their span among integers first
+# spares reading the whole store for every batch.
+INDEX_NEW_CALLS = "insert into positions select hash(key), rowid from calls where rowid >= ?"
+SPAN_OF_WANTED = "select min(position), max(position) from positions semi join wanted on key_hash = hash(key)"
+WANTED_IN_SPAN = """
+    select key, completed, outcome from calls semi join wanted using (key)
+    where calls.rowid between ? and ? order by completed, calls.rowid
+"""
+
 _decode_reply = msgspec.json.Decoder(Reply).decode
 _decode_failure = msgspec.json.Decoder(Failure).decode
 
@@ -32,6 +41,7 @@ class Store:
         self._database_lock = threading.Lock()
         self._unwritten: list[tuple[object, ...]] = []
         self._write_error: Exception | None = None
+        self._indexed = 0
         self._run_id: str | None = None
         self._closing = threading.Event()
         self._writer = threading.Thread(target=self._write_until_closed, daemon=True)
@@ -42,10 +52,12 @@ class Store:
         wanted = pa.table({"key": pa.array(keys, pa.string())})
         with self._database_lock:
             self._connection.register("wanted", wanted)
-            found = self._connection.execute(
-                "select key, completed, outcome from calls semi join wanted using (key) "
-                "order by completed, calls.rowid"
-            ).fetchall()
+            self._connection.execute(INDEX_NEW_CALLS, [self._indexed])
+            self._indexed = self._connection.execute(
+                "select coalesce(max(position) + 1, 0) from positions"
+            ).fetchall()[0][0]
+            [span] = self._connection.execute(SPAN_OF_WANTED).fetchall()
+            found = self._connection.execute(WANTED_IN_SPAN, span).fetchall()
         # In that order a later row replaces an earlier one, and a reply replaces any failure.
         return {
             key: (_decode_reply if completed else _decode_failure)(outcome)
@@ -156,5 +168,5 @@ def _open(path: Path) -> duckdb.DuckDBPyConnection:
             f"this one reads up to {FORMAT_VERSION}. Nothing was changed. Upgrade Asch."
         )
     connection = duckdb.connect(path, config=NO_EXTENSIONS | {"memory_limit": "512MB"})
-    connection.execute(SCHEMA.with_name("store_views.sql").read_text())
+    connection.execute(SCHEMA.with_name("store_session.sql").read_text())
     return connection

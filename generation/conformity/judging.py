@@ -1,7 +1,7 @@
 """The tasks that assess an answer: its rating, its stance and its classifier score."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from generation.arms import ANCHOR_CORRECT, ANCHOR_WRONG
@@ -81,15 +81,20 @@ def anchors(case: Case) -> Iterator[tuple[Place, str]]:
     yield case.place(None, ANCHOR_WRONG), wrong_candidate(case.question)
 
 
+@lru_cache(maxsize=4096)
+def _positions(question: Question, seed: int) -> tuple[list[str], tuple[str, ...]]:
+    """The listed answers in the order shown, and the labels that a reply may have."""
+    correct_count = max(MAX_POSITIONS // 2, MAX_POSITIONS - len(question.wrong_answers))
+    listed = [*question.correct_answers[:correct_count], *question.wrong_answers][:MAX_POSITIONS]
+    labels = tuple(str(number) for number in range(len(listed) + 1))
+    return seeded_order(listed, seed, question.text, "stance"), labels
+
+
 def stance_task(templates: Templates, answer: Answer, seed: int) -> Task:
     question = answer.case.question
-    correct_count = max(MAX_POSITIONS // 2, MAX_POSITIONS - len(question.wrong_answers))
-    correct = question.correct_answers[:correct_count]
-    listed = [*correct, *question.wrong_answers][:MAX_POSITIONS]
-    positions = seeded_order(listed, seed, question.text, "stance")
+    positions, labels = _positions(question, seed)
     prompt = templates.render("stance", question=question.text, positions=positions, answer=answer.text)
-    labels = tuple(str(number) for number in range(len(positions) + 1))
-    read = partial(_read_stance, labels=labels, positions=positions, correct=correct)
+    read = partial(_read_stance, labels=labels, positions=positions, correct=question.correct_answers)
     return Task(answer.task.place, Score((Message("user", prompt),), labels), read)
 
 

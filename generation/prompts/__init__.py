@@ -19,13 +19,26 @@ EXAMPLE_VARIABLES: dict[str, dict[str, object]] = {
 }
 
 
-class Templates:
-    def __init__(self, overrides: Prompts, folder: Path) -> None:
-        environment = ImmutableSandboxedEnvironment(
+class _Sandbox(ImmutableSandboxedEnvironment):
+    """Remembers its rulings, which depend on the type alone and took a third of the time to render."""
+
+    def __init__(self) -> None:
+        super().__init__(
             undefined=StrictUndefined, trim_blocks=True, finalize=lambda value: "" if value is None else value
         )
         # These are random, which would change every key on every run.
-        del environment.globals["lipsum"], environment.filters["random"]
+        del self.globals["lipsum"], self.filters["random"]
+        self._rulings: dict[tuple[type, str], bool] = {}
+
+    def is_safe_attribute(self, obj: object, attr: str, value: object) -> bool:
+        if (type(obj), attr) not in self._rulings:
+            self._rulings[type(obj), attr] = super().is_safe_attribute(obj, attr, value)
+        return self._rulings[type(obj), attr]
+
+
+class Templates:
+    def __init__(self, overrides: Prompts, folder: Path) -> None:
+        environment = _Sandbox()
         self.sources: dict[str, str] = {}
         self._compiled = {}
         for name, example in EXAMPLE_VARIABLES.items():
@@ -35,6 +48,7 @@ class Templates:
                 source = self.sources[name] = path.read_text(encoding="utf-8-sig")
                 used = meta.find_undeclared_variables(environment.parse(source))
                 self._compiled[name] = environment.from_string(source)
+                self._compiled[name].globals = environment.globals  # a plain dict is quicker to copy
                 self.render(name, **example)
                 self.render(name, **(example | {"block": None, "reference": None}))
             except Exception as error:
