@@ -57,6 +57,19 @@ class Matches:
         self.rows = won.groupby(["question_id", *MATCH], as_index=False)[OUTCOMES].mean()
         self.systems = pd.Index(sorted({*verdicts["first_system"], *verdicts["second_system"]}))
         self.judges = pd.Index(sorted(set(verdicts["judge"])))
+        self.require_identified()
+
+    def require_identified(self) -> None:
+        """Refuse where part of the ranking would come from the prior alone."""
+        judge, first, second = self.indices(self.rows.drop_duplicates(MATCH)).values()
+        systems, judges = np.eye(len(self.systems)), np.eye(len(self.judges))
+        differences = systems[first] - systems[second]
+        if np.linalg.matrix_rank(differences) < len(systems) - 1:
+            raise FitError("The systems fall into groups that were never compared with each other.")
+        if np.linalg.matrix_rank(np.hstack([differences, judges[judge]])) < len(systems) - 1 + len(judges):
+            raise FitError(
+                "Strength cannot be told from the first slot's advantage: judge pairs in both orders."
+            )
 
     def indices(self, rows: pd.DataFrame) -> dict[str, np.ndarray]:
         return {

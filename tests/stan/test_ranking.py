@@ -70,12 +70,15 @@ def test_a_judge_that_always_picks_the_first_ranks_nothing():
     assert table.loc[("strength", "a"), "low"] < 0 < table.loc[("strength", "a"), "high"]
 
 
-def test_one_order_cannot_tell_strength_from_the_slot():
-    table = ranking(verdicts({"a": 0, "b": 0}, {"j": (2, 0)}, 100).query("first_system == 'a'"))
-    assert table.loc[("strength", "a"), "low"] < 0 < table.loc[("strength", "a"), "high"]
-
-
-def test_unreadable_verdicts_give_a_reason_and_no_ranking():
-    tables = fit_ranking(verdicts({"a": 0, "b": 0}, {"j": (0, 0)}, 5).assign(winner=None), seed=1)
+@pytest.mark.parametrize(
+    ("kept", "reason"),
+    [
+        ("first_system == 'a' and second_system == 'b'", "both orders"),
+        ("(first_system < 'c') == (second_system < 'c')", "never compared"),
+        ("question_id == '0'", "two questions"),
+    ],
+)
+def test_verdicts_that_cannot_fix_a_ranking_give_a_reason(kept, reason):
+    tables = fit_ranking(verdicts(dict.fromkeys("abcd", 0), {"j": (0, 0)}, 5).query(kept), seed=1)
     assert list(tables) == ["fits"]
-    assert "readable verdicts" in tables["fits"]["reason"].item()
+    assert reason in tables["fits"]["reason"].item()
