@@ -32,7 +32,7 @@ class ConformityBatch:
         self._study, self._design = study, study.conformity
         self._templates, self._cases, self._resolve = templates, cases, resolve
         self._settled: dict[Step, list[Task]] = {}
-        self._case_of = {(case.question.dataset, case.question.question_id): case for case in cases}
+        self._case_of = {case.place(None, ROUND1)[:2]: case for case in cases}
 
     def tasks(self, step: Step) -> list[Task]:
         if step not in self._settled:
@@ -121,7 +121,7 @@ class ConformityBatch:
 
     def _comparisons(self, judge: str) -> Iterator[Task]:
         """Round 1 against each revision after peers, in both orders. A repeat needs no judge."""
-        first_answers = {}
+        first_answers: dict[tuple[str | None, ...], str] = {}
         for answer in self._answers():
             place, text = answer.task.place, answer.task.value
             first = first_answers.setdefault(place[:3], text)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
+from typing import Any
 
 import dagster as dg
 
@@ -27,7 +28,11 @@ def inputs(context: dg.AssetExecutionContext) -> dg.MaterializeResult:
     questions = [question.text for question, _ in experiment.sample]
     excluded = len(experiment.questions) - len(questions)
     questions += [contest.question for contest in experiment.contests]
-    metadata = {"dagster/row_count": len(questions), "excluded": excluded, "preview": questions[:5]}
+    metadata: dict[str, Any] = {
+        "dagster/row_count": len(questions),
+        "excluded": excluded,
+        "preview": questions[:5],
+    }
     return dg.MaterializeResult(metadata=metadata)
 
 

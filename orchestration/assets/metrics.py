@@ -80,7 +80,8 @@ def _dbt_pass(operation: str, nodes: dict[str, Node]) -> dg.AssetsDefinition:
         with session.workspace.build_database() as database:
             results = [table_result(database, name) for name in chosen if name not in problems]
             audit = [_audit_result(database) for name in audited if name not in problems]
-        yield from (*results, *audit)
+        yield from results
+        yield from audit
         for name in chosen_tests:
             yield dg.AssetCheckResult(
                 asset_key=tests[name].asset_key,
