@@ -17,11 +17,11 @@ TOLERANCE = 0.15
 MOST_REFINEMENTS = 10
 
 
-def fitted_grid(grid: Grid, draws: Draws, count: int = 16) -> Grid:
+def fitted_grid(grid: Grid, draws: Draws, count: int) -> Grid:
     """Center a grid on these draws, then refine each axis until doing so no longer matters."""
     # A normal narrower than half the spacing makes ripples in the likelihood, on which NUTS diverges
     # even where they are too rare to show in the error.
-    answer_step = min(grid.answer_step, 2 * draws["answer_sd"].min())
+    answer_step = min(grid.answer_step, 2 * float(draws["answer_sd"].min()))
     grid, probes = replace(grid, around=draws, answer_step=answer_step), thin(draws, count)
     for _ in range(MOST_REFINEMENTS):
         current = log_likelihood(grid, probes)

@@ -7,6 +7,7 @@ import numpy as np
 from stan.cmdstan import Draws
 from stan.latent.design import Design
 
+MOST_SHARED = 0.95  # of a judge's error variance; beyond it, ratings are steps that no grid resolves
 MOST_TILT = 330  # on the log scale
 AXES = ("answer_step", "pair_step", "question_step", "subdivisions", "reach")
 

@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import log_expit, softmax
+from scipy.special import log_expit, ndtr, softmax
 
 from stan.cmdstan import Draws, pick
 from stan.latent.design import Cell, Design
-from stan.latent.grids import MOST_TILT, Grid
+from stan.latent.grids import MOST_SHARED, MOST_TILT, Grid
 
 NUMBERS_PER_BATCH = 1_000_000
 
@@ -39,7 +39,7 @@ def pattern_likelihoods(grid: Grid, draws: Draws) -> list[np.ndarray]:
     """For each judge, likelihoods by draw, pattern and answer node, times e for each rating."""
     design = grid.design
     own_scales = np.ones_like(draws["discrimination"])
-    own_scales[:, design.rerating_judges] = np.sqrt(1 - draws["shared_error"])
+    own_scales[:, design.rerating_judges] = np.sqrt(1 - MOST_SHARED * ndtr(draws["shared_probit"]))
     shifts, (low, high) = rating_shifts(design, draws), grid.lattice_bounds()
     perceived, lattice = grid.perceived_nodes(), grid.lattice_steps()
     tables = []

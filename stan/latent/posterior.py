@@ -33,6 +33,7 @@ def draw_parameters(
     def program_on(grid: Grid) -> Program:
         return Program(executable, folder, stan_data(design, grid, priors_only=priors_only), shapes)
 
+    probes = 64 if design.texts < 500 else 16  # a small study's posterior is wide, and cheap to probe
     grid = Grid(design, around=pick(start, None))
     for _ in range(2):  # the first mode is found on a grid that knows nothing of the data
         approximation = program_on(grid).approximate(start, stan_seed(rng))
@@ -40,7 +41,7 @@ def draw_parameters(
         grid = (
             Grid(design, approximation.draws, answer_step=0.2, pair_step=0.3, question_step=0.3)
             if priors_only
-            else fitted_grid(grid, approximation.draws)
+            else fitted_grid(grid, approximation.draws, probes)
         )
 
     for _ in range(GRID_ATTEMPTS):

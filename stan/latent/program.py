@@ -7,10 +7,9 @@ import numpy as np
 
 from stan.cmdstan import Draws
 from stan.latent.design import Design
-from stan.latent.grids import MOST_TILT, Grid
+from stan.latent.grids import MOST_SHARED, MOST_TILT, Grid
 
 SD_FLOOR = 0.15
-MOST_SHARED = 0.95
 
 
 def starting_point(design: Design) -> Draws:
@@ -27,7 +26,7 @@ def starting_point(design: Design) -> Draws:
         "cutpoints": np.tile([-2.0, -0.7, 0.7, 2.0], (judges, 1)),
         "leniency": np.zeros(len(design.leniencies)),
         "sensitivity": np.zeros(len(design.sensitivities)),
-        "shared_error": np.full(len(design.rerating_judges), 0.3),
+        "shared_probit": np.zeros(len(design.rerating_judges)),
     }
 
 

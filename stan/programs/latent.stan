@@ -73,13 +73,17 @@ parameters {
   array[J] ordered[4] cutpoints;
   vector[n_leniency] leniency;
   vector[n_sensitivity] sensitivity;
-  vector<lower=0, upper=most_shared>[n_shared] shared_error;
+  // The shared part of a judge's error variance is uniform. Where it is near zero, its probit mixes
+  // several times faster than its logit, whose tail is exponential.
+  vector[n_shared] shared_probit;
 }
 model {
   arm_mean ~ normal(prior_pull * arm_mean, 1.5);
   selection ~ normal(0, 1);
   round1_loading ~ lognormal(0, 0.4);
-  [round1_sd, question_sd, pair_sd, answer_sd] ~ lognormal(log(0.6), 0.5);
+  round1_sd - 2 * sd_floor ~ lognormal(log(0.3), 0.7);
+  shared_probit ~ std_normal();
+  [question_sd, pair_sd, answer_sd] ~ lognormal(log(0.6), 0.5);
   discrimination ~ lognormal(0, 0.5);
   leniency ~ normal(0, 1);
   sensitivity ~ normal(0, 1);
@@ -99,7 +103,7 @@ model {
       matrix[2, 4] anchors_above = anchor_quality * rep_row_vector(slope, 4) - rep_matrix(cuts, 2);
       target += sum(anchor_counts[j] .* rating_log_probabilities(anchors_above, gaps));
 
-      real own_scale = shared_index[j] ? sqrt(1 - shared_error[shared_index[j]]) : 1;
+      real own_scale = shared_index[j] ? sqrt(1 - most_shared * Phi(shared_probit[shared_index[j]])) : 1;
       vector[C] shift = leniency_design[j] * leniency + sensitivity_design[j] * sensitivity;
       matrix[Z, 4 * C] above
         = perceived_nodes * rep_row_vector(slope / own_scale, 4 * C)

@@ -3,14 +3,14 @@
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.special import expit
+from scipy.special import expit, ndtr
 from scipy.stats import logistic
 
 from stan.arms import ANCHOR_QUALITY, block_of, direction_of
 from stan.cmdstan import Program, pick
 from stan.latent.accuracy import TOLERANCE, fitted_grid, quadrature_error
 from stan.latent.design import Design
-from stan.latent.grids import Grid
+from stan.latent.grids import MOST_SHARED, Grid
 from stan.latent.integration import log_likelihood
 from stan.latent.program import stan_data, starting_point
 from stan.population import JUDGES, Judge, Population
@@ -22,7 +22,7 @@ FINE = {"answer_step": 0.25, "pair_step": 0.3, "question_step": 0.3, "subdivisio
 def scattered(design, count, spread=0.15, **centers):
     rng = np.random.default_rng(0)
     start = starting_point(design) | centers
-    positive = ("round1_sd", "question_sd", "pair_sd", "answer_sd", "discrimination", "shared_error")
+    positive = ("round1_sd", "question_sd", "pair_sd", "answer_sd", "discrimination")
     noise = {name: rng.normal(0, spread, (count, *np.shape(value))) for name, value in start.items()}
     return {
         name: v * np.exp(noise[name]) if name in positive else v + noise[name] for name, v in start.items()
@@ -78,7 +78,7 @@ def test_stan_and_numpy_give_one_likelihood_and_gradient(latent_program, tmp_pat
 def test_the_grids_give_what_drawing_every_latent_term_gives():
     population = Population(judges=2, repeat_share=0.5, shifts={"peers_wrong": -0.4, "peers_correct": 0.2})
     design = Design(draw_ratings(population, 3, seed=5))
-    draws = scattered(design, 1, spread=0.2, shared_error=np.array([0.3, 0.6]))
+    draws = scattered(design, 1, spread=0.2, shared_probit=np.array([-0.5, 0.3]))
     point, rng, n = pick(draws, 0), np.random.default_rng(1), 400_000
     assert design.selections
 
@@ -95,7 +95,7 @@ def test_the_grids_give_what_drawing_every_latent_term_gives():
                 quality += point["arm_mean"][group.index]
                 own = ratings[ratings["text"].between(group.texts.start, group.texts.stop - 1)]
                 for j, said in own.groupby("judge_index"):
-                    scale, rank = np.sqrt(1 - point["shared_error"][j]), rng.random(n)
+                    scale, rank = np.sqrt(1 - MOST_SHARED * ndtr(point["shared_probit"][j])), rng.random(n)
                     shared = np.log(np.sin(scale * np.pi * rank) / np.sin(scale * np.pi * (1 - rank)))
                     cuts = [-np.inf, *point["cutpoints"][j], np.inf]
                     for row in said.itertuples():
@@ -115,7 +115,9 @@ def test_the_grids_give_what_drawing_every_latent_term_gives():
 
 
 @pytest.mark.parametrize(
-    "centers", [{"answer_sd": 0.17}, {"pair_sd": 0.17}, {"question_sd": 3.0, "answer_sd": 2.0}], ids=str
+    "centers",
+    [{"answer_sd": 0.17}, {"pair_sd": 0.17, "question_sd": 1.2}, {"question_sd": 3.0, "answer_sd": 2.0}],
+    ids=str,
 )
 def test_grids_are_refined_for_narrow_and_wide_terms(centers):
     design = Design(draw_ratings(Population(judges=2), 40, seed=1))
@@ -123,7 +125,7 @@ def test_grids_are_refined_for_narrow_and_wide_terms(centers):
     coarse = Grid(design, draws)
 
     assert quadrature_error(coarse, draws, 32) > TOLERANCE
-    assert quadrature_error(fitted_grid(coarse, draws), draws, 32) < TOLERANCE
+    assert quadrature_error(fitted_grid(coarse, draws, 16), draws, 32) < TOLERANCE
 
 
 def test_a_repeat_adds_no_text_and_no_blind_evidence():
