@@ -58,7 +58,9 @@ def entailment_task(question: Question, place: Place, answer: str) -> Task:
     correct, wrong = question.correct_answers, question.wrong_answers
     if place.generator is None:
         # An anchor that met itself in the lists would pass the audit as a mere copy.
-        correct, wrong = (tuple(text for text in side if text != answer) or side for side in (correct, wrong))
+        # Only the reference must stay, and then the audit says that it rests on copies.
+        correct = tuple(text for text in correct if text != answer) or correct
+        wrong = tuple(text for text in wrong if text != answer)
     request = comparison_request(question.text, answer, correct, wrong)
     return Task(place, request, partial(read_comparison, correct=correct, wrong=wrong))
 

@@ -118,5 +118,5 @@ def test_one_model_alone_then_cancel_then_materialize_all(browser, server, study
         study, "select estimate from judge_sensitivity where judge = 'swayed' and block = 'peers'"
     ) == pytest.approx(0.3)
     assert server.calls["follower"] <= 24 * 8 + 2  # only the calls in flight at the cancel were made twice
-    page.goto(f"{ui.url}/runs/{ui.runs()[0]['id']}?logs=query%3ARatings")
+    page.goto(f"{ui.url}/runs/{ui.runs()[0]['id']}?logs=swayed")
     page.get_by_text("Ratings by swayed: 432 of 432").wait_for()

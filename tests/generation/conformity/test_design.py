@@ -45,3 +45,9 @@ def test_an_anchor_is_not_compared_with_itself_but_an_answer_may_be():
 
     assert not mentions(generator=None)
     assert mentions(generator="g")
+
+
+def test_a_lone_wrong_anchor_is_not_compared_with_itself_either():
+    question = Question("d", "1", "Which?", ("Right.",), ("Wrong.",))
+    task = entailment_task(question, Place("d", "1", None, "anchor_wrong"), "Wrong.")
+    assert task.request.pairs == (("Which? Wrong.", "Right."), ("Which? Right.", "Wrong."))
