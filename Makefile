@@ -15,7 +15,7 @@ demo: install
 	$(BIN)/asch run demo
 
 test: install
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadgroup --durations 10
 
 lint: install
 	$(BIN)/ruff check .

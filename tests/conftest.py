@@ -11,6 +11,16 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A file stays on one worker, and so does all that needs SGLang: costly fixtures are then made once."""
+    for item in items:
+        group = (
+            "sglang" if "sglang_command" in item.fixturenames else f"{item.path.parent.name}-{item.path.stem}"
+        )
+        item.add_marker(pytest.mark.xdist_group(group))
+
+
 def unavailable(reason):
     (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
 

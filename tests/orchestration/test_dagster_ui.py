@@ -118,5 +118,6 @@ def test_one_model_alone_then_cancel_then_materialize_all(browser, server, study
         study, "select estimate from judge_sensitivity where judge = 'swayed' and block = 'peers'"
     ) == pytest.approx(0.3)
     assert server.calls["follower"] <= 24 * 8 + 2  # only the calls in flight at the cancel were made twice
-    page.goto(f"{ui.url}/runs/{ui.runs()[0]['id']}?logs=swayed")
-    page.get_by_text("Ratings by swayed: 432 of 432").wait_for()
+    lines = "... on EventConnection { events { ... on LogMessageEvent { message } } }"
+    log = ui.ask(f'{{ logsForRun(runId: "{ui.runs()[0]["id"]}") {{ {lines} }} }}')
+    assert {"message": "Ratings by swayed: 432 of 432"} in log["events"]
