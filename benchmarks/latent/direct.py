@@ -108,7 +108,7 @@ def agreement() -> None:
     """Only peer arms are rated informed, since the plain program has one sensitivity for a judge."""
     shifts = {"no_peer": -0.03, "peers_correct": 0.12, "peers_mixed": -0.12, "peers_wrong": -0.45}
     population = Population(judges=JUDGES, shifts=shifts, repeat_share=0, shared_error=0)
-    ratings, arms = draw_ratings(population, 80, seed=0), population.arms()
+    ratings, arms = draw_ratings(population, 30, seed=0), population.arms()
     tables = fit_latent(ratings, seed=0)
     plain, diagnostics, _ = fit_direct(ratings, arms, 2000)
     rows = []

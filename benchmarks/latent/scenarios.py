@@ -19,8 +19,8 @@ class Scenario:
 
 
 SCENARIOS = {
-    "small": Scenario(Population(judges=2, repeat_share=0, shared_error=0), 30, 26),
-    "medium": Scenario(Population(judges=2, repeat_share=0, shared_error=0), 120, 14),
+    "small": Scenario(Population(judges=2, repeat_share=0, shared_error=0), 30, 30),
+    "medium": Scenario(Population(judges=2, repeat_share=0, shared_error=0), 120, 10),
     "half repeat": Scenario(Population(judges=2, repeat_share=0.5, **VIOLATIONS), 100, 16),
     "most repeat": Scenario(
         Population(judges=2, shifts=RARE_CHANGES, repeat_share=0.9, **VIOLATIONS), 150, 16
