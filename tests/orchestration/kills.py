@@ -20,6 +20,7 @@ DESIGN = planted.conformity(judges='"noisy-fair", "noisy-swayed"')
 STAGES = ("generation", "rating", "dbt", "Stan", "publishing")
 ABOUT_THE_RUN = ("runs", "run_steps", "fit_diagnostics")
 CONCURRENCY, SECONDS_PER_CALL = 4, 0.02
+MOST_SECONDS_LOST = 1.5  # the store writes once a second
 
 
 def results(study):
@@ -61,8 +62,9 @@ def kill_repeatedly(folder, kills, seed):
         # The earlier warehouse, which must stay readable throughout.
         study = planted.write_study(folder / "killed", server.url, DESIGN, model_keys=keys)
         (study / "warehouse.duckdb").write_bytes((calm / "warehouse.duckdb").read_bytes())
-        for kill in range(kills):
-            kill_during(STAGES[kill * len(STAGES) // kills], study, server, chance)
+        stages = [STAGES[kill * len(STAGES) // kills] for kill in range(kills)]
+        for stage in stages:
+            kill_during(stage, study, server, chance)
             assert query(study, "select count(*) from answers") == [(24 * 8,)]
         asch("run", study)
     assert query(study, "select count(*) > 1 from runs") == [(True,)]
@@ -72,7 +74,8 @@ def kill_repeatedly(folder, kills, seed):
         close = [tuple(approx(cell) if isinstance(cell, float) else cell for cell in row) for row in rows]
         assert found[name] == close, name
     repeated = server.calls.total() - needed
-    assert repeated < needed / 2
+    kills_among_calls = stages.count("generation") + stages.count("rating")
+    assert repeated <= kills_among_calls * MOST_SECONDS_LOST * CONCURRENCY / SECONDS_PER_CALL, repeated
     return repeated, needed
 
 
