@@ -28,7 +28,7 @@ def results(study):
     return {name: query(study, f"from {name} order by all") for name in names if name not in ABOUT_THE_RUN}
 
 
-def kill_during(stage, study, server, chance):
+def kill_during(stage, study, server, share_of_stage):
     log = study / "run.log"
     calls_before = server.calls.copy()
     has_begun, most_seconds = {
@@ -44,7 +44,7 @@ def kill_during(stage, study, server, chance):
     while not has_begun():
         assert run.poll() is None, f"the run ended before {stage}: {log.read_text()}"
         time.sleep(0.005)
-    time.sleep(chance.uniform(0, most_seconds))
+    time.sleep(share_of_stage * most_seconds)
     children = psutil.Process(run.pid).children(recursive=True)
     run.kill()
     run.wait()
@@ -64,7 +64,9 @@ def kill_repeatedly(folder, kills, seed):
         (study / "warehouse.duckdb").write_bytes((calm / "warehouse.duckdb").read_bytes())
         stages = [STAGES[kill * len(STAGES) // kills] for kill in range(kills)]
         for stage in stages:
-            kill_during(stage, study, server, chance)
+            # Calls survive a kill, so a stage's kills must share its length or it ends before the last.
+            turns = stages.count(stage) if stage in STAGES[:2] else 1
+            kill_during(stage, study, server, chance.random() / turns)
             assert query(study, "select count(*) from answers") == [(24 * 8,)]
         asch("run", study)
     assert query(study, "select count(*) > 1 from runs") == [(True,)]
