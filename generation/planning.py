@@ -3,13 +3,12 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
-from itertools import pairwise
-from os.path import commonprefix
 from typing import NamedTuple
 
 from generation.budget import token_cost
 from generation.calls import Entail, Generate, Reply, Request
 from generation.engines import token_encoder
+from generation.engines.prefixes import prefix_tree_size
 from generation.experiment import Experiment
 from generation.models import ModelSettings
 from generation.runner import Runner
@@ -26,12 +25,6 @@ class StepPlan(NamedTuple):
     shared_prompt_tokens: float = 0
     reply_tokens: float = 0
     cost: float = 0
-
-
-def prefix_tree_size(prompts: Sequence[Sequence[int]]) -> int:
-    """The tokens left to compute when every shared prefix is computed once."""
-    ordered = sorted(map(tuple, prompts))
-    return sum(map(len, ordered)) - sum(len(commonprefix(pair)) for pair in pairwise(ordered))  # noqa: RUF071
 
 
 def plan_steps(

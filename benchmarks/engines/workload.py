@@ -25,7 +25,7 @@ from generation.conformity.case import Case, make_case
 from generation.conformity.judging import rating_task
 from generation.engines import token_encoder
 from generation.engines.base import Engine
-from generation.engines.prefixes import shared_length
+from generation.engines.prefixes import prefix_tree_size
 from generation.models import ModelSettings
 from generation.parsing import read_answer
 from generation.runner import Runner, Usage
@@ -108,7 +108,7 @@ def token_report(settings: ModelSettings, tasks: Sequence[Task], usage: Usage) -
     encode = token_encoder(settings)
     assert encode
     prompts = sorted(map(encode, {task.request for task in tasks}))
-    tree = sum(len(b) - shared_length(a, b) for a, b in zip([[], *prompts], prompts, strict=False))
+    tree = prefix_tree_size(prompts)
     computed = usage.prompt_tokens - usage.cached_tokens
     return f"tokens {usage.prompt_tokens}, in the tree {tree}, computed {computed} ({computed / tree:.3f}x)"
 

@@ -1,6 +1,7 @@
 """How much of a prompt another has already paid for."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 
 def shared_length(first: Sequence[int], second: Sequence[int]) -> int:
@@ -13,3 +14,9 @@ def shared_length(first: Sequence[int], second: Sequence[int]) -> int:
         else:
             high = middle - 1
     return low
+
+
+def prefix_tree_size(prompts: Sequence[Sequence[int]]) -> int:
+    """The tokens left to compute when every shared prefix is computed once."""
+    ordered = sorted(map(tuple, prompts))
+    return sum(map(len, ordered)) - sum(shared_length(*pair) for pair in pairwise(ordered))
