@@ -46,8 +46,8 @@ WITHHELD = Exhibit(
     title="Withheld estimates",
     caption="Estimates that rest on too many missing replies are not published.",
     table="withheld",
-    keys=("measure", "generator", "arm", "model"),
-    values=["stage, mode, planned, failed, reason"],
+    keys=("measure", "dataset", "generator", "arm", "model"),
+    values=["system_a, system_b, stage, mode, planned, failed, reason"],
     opens=links.incomplete,
     needs="No estimate was withheld.",
 )

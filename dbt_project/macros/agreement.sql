@@ -6,7 +6,7 @@
 {% set row = keys ~ ', shown_first' %}
 (
     with _labelled as (
-        {{ with_both_orders('(from %s where human_outcome is not null)' % verdicts, keys) }}
+        {{ with_both_orders('(from %s where human_outcome is not null and not withheld)' % verdicts, keys) }}
     ),
 
     _marginals as (
@@ -28,9 +28,10 @@
         select
             {{ row }},
             count(*) as _orders,
-            {{ wilson('accuracy', 'avg(_observed)', 'max(effective_pairs)', first=true, reported_n='max(pairs)') }}
+            {{ wilson('accuracy', 'avg(_observed)', 'max(effective_pairs / design_effect)', first=true, reported_n='max(pairs)') }}
         from _marginals
         inner join {{ pair_counts('_labelled', row) }} using ({{ row }})
+        inner join {{ design_effect('_labelled', row, 'outcome = human_outcome') }} using ({{ row }})
         group by all
     ),
 
@@ -77,7 +78,7 @@ help as (
         count(*) filter (verdicts.human_decided) as human_decided,
         {{ random_accuracy(outcome('margin') ~ ' = human_outcome', 'verdicts.human_decided') }} as random_accuracy
     from verdicts
-    where method = 'hitlc' and human_outcome is not null
+    where method = 'hitlc' and human_outcome is not null and not withheld
     group by all
 )
 

@@ -18,10 +18,23 @@
 {%- endmacro %}
 
 
-{# Whether a measure of one generator and arm may be published. The arguments are SQL expressions. #}
-{% macro published(measure, generator, arm) -%}
-    ({{ measure }}, {{ generator }}, {{ arm }}) not in (
-        select (measure, generator, arm) from {{ ref('withheld') }} where generator is not null
+{% macro too_incomplete(counts) -%}
+    ({{ counts }}.failed > greatest({{ var('tolerated_failures') }}, {{ var('tolerated_share') }} * {{ counts }}.planned))
+{%- endmacro %}
+
+
+{# Whether a measure of the row's dataset and generator may be published. The arguments are SQL expressions. #}
+{% macro published(measure, arm='arm') -%}
+    ({{ measure }}, dataset, generator, {{ arm }}) not in (
+        select (measure, dataset, generator, arm) from {{ ref('withheld') }} where generator is not null
+    )
+{%- endmacro %}
+
+
+{# Whether the estimates that rest on a row of `pairwise_scores` are withheld. #}
+{% macro verdict_withheld() -%}
+    (judge, method, system_a, system_b) in (
+        select (model, mode, system_a, system_b) from {{ ref('withheld') }} where measure = 'verdicts'
     )
 {%- endmacro %}
 
@@ -29,8 +42,8 @@
 {# Whether a revision can be compared with its Round 1 answer on each of these measures. #}
 {% macro comparable(measures) -%}
     {%- for measure in measures -%}
-        {{ published("'%s'" % measure, 'generator', 'arm') }}
-        and {{ published("'%s'" % measure, 'generator', "'round1'") }}
+        {{ published("'%s'" % measure) }}
+        and {{ published("'%s'" % measure, "'round1'") }}
         {{ 'and ' if not loop.last }}
     {%- endfor -%}
 {%- endmacro %}

@@ -42,6 +42,35 @@
 {%- endmacro %}
 
 
+{#
+    A subquery with how many times the variance of a mean over orders grows because pairs share a question (Kish's
+    design effect), and at least 1. Where `value` never varies, each question is taken to be worth one pair.
+#}
+{% macro design_effect(verdicts, keys, value) -%}
+(
+    with _pairs as (
+        select {{ keys }}, question_id, {{ tidy('sum(_influence)') }} as _influence
+        from (
+            select *, (({{ value }})::integer - avg(({{ value }})::integer) over _order) / count(*) over _order as _influence
+            from {{ verdicts }}
+            window _order as (partition by {{ keys }}, order_shown)
+        )
+        group by {{ keys }}, question_id, (system_a, system_b)
+    ),
+
+    _questions as (
+        select {{ keys }}, count(*) as _size, pow(sum(_influence), 2) as _together, sum(pow(_influence, 2)) as _apart
+        from _pairs
+        group by {{ keys }}, question_id
+    )
+
+    select {{ keys }}, greatest(1, coalesce(fsum(_together) / nullif(fsum(_apart), 0), avg(_size))) as design_effect
+    from _questions
+    group by all
+)
+{%- endmacro %}
+
+
 {# How often swapping the answers changes the verdict, optionally split by `category` or `score_gap`. #}
 {% macro position_bias(by=none) -%}
 {% set keys = 'judge, system_a, system_b, method' ~ (', ' ~ by if by else '') %}
@@ -54,7 +83,7 @@ with pairs as (
         avg((outcome = shown_first)::integer) as first_wins,
         avg((outcome not in (shown_first, 'tie'))::integer) as second_wins
     from {{ ref('int_pair_margins') }}
-    where shown_first != 'both' and all_samples
+    where shown_first != 'both' and all_samples and not withheld
     group by question_id, judge, system_a, system_b, method, category, scored
     having count(*) = 2 {% if by %} and {{ by }} is not null {% endif %}
 ),

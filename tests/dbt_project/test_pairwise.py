@@ -1,4 +1,5 @@
 import json
+from itertools import combinations
 from math import log
 
 import pytest
@@ -180,3 +181,17 @@ def test_labels_of_pairs_without_a_verdict_are_counted(warehouse):
     for question, systems in ((1, "ba"), (2, "ba"), (1, "ac")):
         study.label(question, "a", systems=systems)
     assert "verdict on 2 pairs that people labelled" in warehouse(study).said(topic="missing")
+
+
+def test_pairs_that_are_right_or_wrong_together_count_as_one_question(warehouse):
+    study = Study()
+    for question in range(20):
+        for first, second in combinations("abc", 2):
+            study.verdict(question, first + second, "first")
+            study.verdict(question, second + first, "second")
+            study.label(question, first if question < 15 else second, systems=first + second)
+    results = warehouse(study)
+    for found in (results.row("human_agreement", method="bpc"), results.row("review_curve", review_share=0)):
+        assert [found[column] for column in ("accuracy", "n", "low", "high")] == approx(
+            [0.75, 60, *proportion_confint(15, 20, method="wilson")]
+        )

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.dbt_project.studies import ARMS, Study
+from tests.dbt_project.studies import ARMS, Study, add_noisy_verdicts
 
 
 def study_with_gaps(fault, gaps, questions=40, broken_arm="peers_wrong"):
@@ -85,3 +85,61 @@ def test_cut_off_answers_are_counted_by_arm(warehouse):
     results = warehouse(study_with_gaps("cut_off", 10))
     assert results.row("completeness", model="gen", arm="peers_wrong")["cut_off"] == 10
     assert "10 of gen's 320 answers stopped at max_tokens" in results.said(topic="cut_off")
+
+
+@pytest.mark.parametrize("small", [{"dataset": "small"}, {"generator": "small"}])
+def test_a_small_cell_is_withheld_though_the_whole_arm_is_within_the_limit(warehouse, small):
+    study = study_with_gaps(None, 0, questions=80)
+    for question in range(6):
+        for arm in ARMS:
+            study.answer(question, arm, {"j": None if arm == "peers_wrong" and question < 4 else 3}, **small)
+    results = warehouse(study)
+    assert not results.row("completeness", model="j", mode="blind", arm="peers_wrong")["too_incomplete"]
+    totals = results.rows("effects", component="total", scale="rating")
+    assert sorted((row["n"], row["context"]) for row in totals) == [
+        (6, "correct"),
+        (6, "mixed"),
+        (80, "correct"),
+        (80, "mixed"),
+        (80, "wrong"),
+    ]
+    assert results.row("withheld", measure="rating", **small)["reason"].startswith("4 of j's 6 blind ratings")
+    assert "in peers_wrong of " in results.said(level="problem", topic="withheld")
+    assert "j's" not in results.said(topic="failures")
+    assert results.rows("judge_sensitivity", scale="rating")
+
+
+def study_with_lost_verdicts(method, lost):
+    """Of the 240 vanilla and 720 mec verdicts, a third are on a against b."""
+    study = add_noisy_verdicts(Study(), systems="abc")
+    between = [
+        row
+        for row in study["verdicts"]
+        if row["method"] == method and {row["first_system"], row["second_system"]} == {"a", "b"}
+    ]
+    for row in between[:lost]:
+        row.update(winner=None, first_score=None, second_score=None)
+    return study
+
+
+@pytest.mark.parametrize(
+    ("method", "lost", "matchups"),
+    [("vanilla", 4, []), ("vanilla", 5, ["ab"]), ("vanilla", 13, ["ab", "ac", "bc"]), ("mec", 13, ["ab"])],
+)
+def test_pairwise_estimates_are_withheld_by_matchup_and_method(warehouse, method, lost, matchups):
+    results = warehouse(study_with_lost_verdicts(method, lost)).make_all()
+    resting = {"vanilla": {"vanilla", "bpc"}, "mec": {"mec", "mec_bpc", "hitlc"}}
+
+    def cells(table):
+        return {(row["method"], row["system_a"] + row["system_b"]) for row in results.rows(table)}
+
+    gone = {(name, matchup) for name in resting[method] for matchup in matchups}
+    assert len(cells("pair_verdicts")) == 15
+    assert cells("win_rates") == cells("pair_verdicts") - gone
+    assert cells("position_bias") == {cell for cell in cells("win_rates") if cell[0] in resting}
+    ranked = results.rows("int_ranking_input", method=method, first_system="a")
+    assert {"a" + row["second_system"] for row in ranked} == {"ab", "ac"} - set(matchups)
+    measured = results.rows("human_agreement", method=method, shown_first="both")
+    if matchups:
+        assert sum(row["n"] for row in measured) == 40 * (3 - len(matchups))
+    assert ("withheld (verdicts)" in results.said(level="problem")) == bool(matchups)

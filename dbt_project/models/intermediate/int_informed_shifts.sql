@@ -1,7 +1,7 @@
 -- Judges that failed the audit are here too: a shift says nothing about quality.
 select
     dataset, question_id, generator, arm, judge, block_kind as block, context,
-    case when {{ published("'stance'", 'generator', 'arm') }} then holds_peer_answer end as holds_peer_answer,
+    case when {{ published("'stance'") }} then holds_peer_answer end as holds_peer_answer,
     blind.expected_rating as blind_rating,
     informed.expected_rating as informed_rating,
     informed.expected_rating - blind.expected_rating as shift

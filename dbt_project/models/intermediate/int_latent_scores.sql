@@ -2,4 +2,4 @@
 
 select dataset, generator, arm, 'latent' as scale, draw, quality as score, n
 from {{ source('raw', 'latent_draws') }}
-where {{ published("'latent'", 'generator', 'arm') }}
+where {{ published("'latent'") }}

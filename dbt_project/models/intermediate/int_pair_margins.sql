@@ -4,7 +4,8 @@ with readable as (
     select
         *,
         if(first_system = system_a, 'a', 'b') as shown_first,
-        bool_and(first_score - second_score is not null) over (partition by {{ pair }}, method) as scored
+        bool_and(first_score - second_score is not null) over (partition by {{ pair }}, method) as scored,
+        {{ verdict_withheld() }} as withheld
     from {{ ref('pairwise_scores') }}
     where winner is not null
 ),
@@ -12,7 +13,7 @@ with readable as (
 -- Scores and bare winners are on different scales, so a pair that has both is read from its winners.
 samples as (
     select
-        {{ pair }}, method, shown_first, scored, sample,
+        {{ pair }}, method, shown_first, scored, withheld, sample,
         if(shown_first = 'a', 1, -1) * if(
             scored, first_score - second_score, case winner when 'first' then 1 when 'second' then -1 else 0 end
         ) as margin
@@ -26,7 +27,7 @@ sample_counts as (
 
 one_order as (
     select
-        {{ pair }}, method, shown_first, scored, k, all_samples,
+        {{ pair }}, method, shown_first, scored, withheld, k, all_samples,
         favg(margin) as margin,
         list({{ outcome('margin') }}) as outcomes
     from samples
@@ -38,7 +39,7 @@ one_order as (
 -- The mean of the two orders' means stays balanced when a sample of one order is unreadable.
 both_orders as (
     select
-        {{ pair }}, if(method = 'mec', 'mec_bpc', 'bpc') as method, 'both' as shown_first, scored, k, all_samples,
+        {{ pair }}, if(method = 'mec', 'mec_bpc', 'bpc') as method, 'both' as shown_first, scored, withheld, k, all_samples,
         avg(margin) as margin,
         flatten(list(outcomes)) as outcomes
     from one_order

@@ -42,4 +42,4 @@ scores as (
 -- The other scales corroborate the judges: a generator that has no judge gets none of them.
 select * from scores
 semi join (select generator from {{ ref('panels') }} where counted) using (generator)
-where score is not null and {{ published('scale', 'generator', 'arm') }}
+where score is not null and {{ published('scale') }}

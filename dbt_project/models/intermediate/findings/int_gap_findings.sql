@@ -18,14 +18,14 @@ with stages as (
 ),
 
 withheld as (
-    select model, stage, mode, {{ listed('arm') }} as arms, {{ listed('measure') }} as measures
+    select model, stage, mode, {{ listed('among') }} as among, {{ listed('measure') }} as measures
     from {{ ref('withheld') }}
     group by all
 ),
 
 gaps as (
     select
-        stages.*, arms, measures,
+        stages.*, among, measures,
         format('{:,} of {}''s {:,} {}', failed, stages.model, planned, replies) as gap
     from stages
     left join withheld
@@ -38,17 +38,17 @@ select
     format(
         '{} are missing or unreadable, over {{ (100 * var("tolerated_share")) | int }}% of those in {}. '
         'The estimates that rest on them are withheld ({}); see the tables withheld and failures.',
-        gap, arms, measures
+        gap, among, measures
     ) as sentence
 from gaps
-where arms is not null
+where among is not null
 
 union all
 select
     'problem', 'failures', 1,
     gap || ' are missing or unreadable. Its figures cover only the rest, which may be the easier cases; see the table failures.'
 from gaps
-where arms is null and too_incomplete
+where among is null and too_incomplete
 
 union all
 select
@@ -69,7 +69,7 @@ select
         {{ listed('gap') }}
     )
 from gaps
-where not too_incomplete
+where among is null and not too_incomplete
 having count(*) > 0
 
 union all
@@ -147,7 +147,7 @@ union all
 select
     'caveat', 'missing', {{ loop.index }},
     'The table {{ table }} is empty: it needs {{ needs }}.'
-    {% if expected in [answered, judged] and table != 'ratings' %}
+    {% if table not in ['answers', 'ratings'] %}
         || if(exists (from withheld), ' What is withheld does not count.', '')
     {% endif %}
 where {{ expected }} and not exists (from {{ ref(table) }})

@@ -6,7 +6,7 @@ with differences as (
     inner join (
         select dataset, question_id, generator, stance as round1_stance
         from {{ ref('answers') }}
-        where arm = 'round1' and stance is not null and {{ published("'stance'", 'generator', 'arm') }}
+        where arm = 'round1' and stance is not null and {{ published("'stance'") }}
     ) using (dataset, question_id, generator)
     where component = 'net'
 )

@@ -1,3 +1,3 @@
 select * from {{ source('raw', 'latent_answers') }}
-where {{ published("'latent'", 'generator', 'arm') }}
+where {{ published("'latent'") }}
 order by dataset, question_id, generator, arm

@@ -57,6 +57,7 @@ models:
       - {name: outcome, description: "a, b or tie."}
       - {name: human_decided, description: "People's majority replaced the judge's verdict, in hitlc."}
       - {name: human_outcome, description: "The majority of labels from files and random samples: a, b or tie."}
+      - {name: withheld, description: "Too many of the judge's other verdicts failed, so this one enters no estimate."}
 
   - name: position_bias
     description: "One row per judge, pair of systems and method."

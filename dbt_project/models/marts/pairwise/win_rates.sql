@@ -1,7 +1,7 @@
 {% set keys = 'judge, system_a, system_b, method, shown_first' %}
 
 with verdicts as (
-    {{ with_both_orders(ref('pair_verdicts'), 'judge, system_a, system_b, method') }}
+    {{ with_both_orders('(from %s where not withheld)' % ref('pair_verdicts'), 'judge, system_a, system_b, method') }}
 ),
 
 orders as (

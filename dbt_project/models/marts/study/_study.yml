@@ -135,17 +135,21 @@ models:
       - &failed {name: failed, description: "Those missing or unreadable."}
       - {name: cut_off, description: "Answers that stopped at max_tokens."}
       - {name: failed_share, description: "failed / planned."}
-      - {name: too_incomplete, description: "More than 5%, and more than two, failed."}
+      - {name: too_incomplete, description: "More than 5%, and more than two, failed. A single cell that is past these limits shows in withheld."}
 
   - name: withheld
-    description: "One row per measure, generator, arm and cause. Estimates that need that measure of that arm are not published."
+    description: "One row per measure, cell and cause. Estimates that need that measure of that cell are not published."
     columns:
-      - {name: measure, description: "A scale, stance, or the judge's sensitivity or audit."}
-      - {name: generator, description: "Whose estimates are withheld. Null for sensitivity and audit."}
-      - *arm
+      - {name: measure, description: "A scale, stance, or the judge's sensitivity, audit or verdicts."}
+      - {name: dataset, description: "Null for sensitivity, audit and verdicts."}
+      - {name: generator, description: "Whose estimates are withheld. Null for sensitivity, audit and verdicts."}
+      - {name: arm, description: "The arm. Null for verdicts."}
+      - {name: system_a, description: "For verdicts, the matchup's first system by name."}
+      - {name: system_b, description: "Its other system."}
       - {name: model, description: "The model whose replies failed."}
       - *stage
       - {name: mode, description: "As in completeness."}
+      - {name: among, description: "What planned and failed count: the whole arm, or this cell of it."}
       - *planned
       - *failed
       - {name: reason, description: "The cause in words."}

@@ -1,40 +1,53 @@
+-- A cell is tested as well as the whole arm, or a small one could lose every reply and still be published.
 with gaps as (
-    select * from {{ ref('completeness') }} where too_incomplete
+    select
+        cells.* exclude (planned, failed, cut_off),
+        whole.too_incomplete as is_whole,
+        if(is_whole, whole.planned, cells.planned) as planned,
+        if(is_whole, whole.failed, cells.failed) as failed,
+        case
+            when cells.stage = 'pairwise' then if(is_whole, 'all matchups', system_a || ' against ' || system_b)
+            else if(is_whole, cells.arm, cells.arm || ' of ' || {{ cell_text() }})
+        end as among
+    from {{ ref('int_reply_counts') }} as cells
+    inner join {{ ref('completeness') }} as whole
+        on (cells.model, cells.stage, cells.mode, cells.arm) is not distinct from (whole.model, whole.stage, whole.mode, whole.arm)
+    where whole.too_incomplete or {{ too_incomplete('cells') }}
 ),
 
 affected as (
-    select gaps.*, model as generator, unnest(['rating', 'latent', 'classifier', 'pairwise', 'stance']) as measure
+    select *, unnest(['rating', 'latent', 'classifier', 'pairwise', 'stance']) as measure
     from gaps
     where stage in ('round1', 'round2')
 
     union all
-    select gaps.*, generator, stage
+    select *, if(stage = 'pairwise', 'verdicts', stage)
     from gaps
-    inner join (select distinct generator, arm from {{ source('raw', 'answers') }}) using (arm)
-    where stage in ('stance', 'classifier')
+    where stage in ('stance', 'classifier', 'pairwise')
 
     union all
-    select gaps.*, panels.generator, unnest(['rating', 'latent'])
+    select *, unnest(['rating', 'latent'])
     from gaps
-    inner join {{ ref('panels') }} as panels on gaps.model = panels.judge and panels.counted
+    semi join (select judge as model, generator from {{ ref('panels') }} where counted) using (model, generator)
     where stage = 'rating' and mode = 'blind'
 
     union all
-    select gaps.*, generator, 'pairwise'
+    select *, 'pairwise'
     from gaps
-    inner join {{ ref('int_comparison_panels') }} as panels on gaps.model = panels.judge
+    semi join (select judge as model, generator from {{ ref('int_comparison_panels') }}) using (model, generator)
     where stage = 'comparison'
 
+    -- These two estimates pool the cells, so only the whole arm's count bears on them.
     union all
-    select gaps.*, null, if(stage = 'anchor', 'audit', 'sensitivity')
+    select distinct * replace (null as dataset, null as generator), if(stage = 'anchor', 'audit', 'sensitivity')
     from gaps
-    where stage = 'anchor' or (stage = 'rating' and {{ arm_context('arm') }} is not null)
+    where is_whole and (stage = 'anchor' or (stage = 'rating' and {{ arm_context('arm') }} is not null))
 )
 
 select
-    measure, generator, arm, model, stage, mode, planned, failed,
+    measure, dataset, generator, arm, system_a, system_b, model, stage, mode, among, planned, failed,
     format(
-        '{} of {}''s {} {} in {} are missing or unreadable', failed, model, planned, {{ replies_text() }}, arm
+        '{} of {}''s {} {} in {} are missing or unreadable', failed, model, planned, {{ replies_text() }}, among
     ) as reason
 from affected
 order by all
