@@ -22,7 +22,7 @@ INTRODUCTION = """\
 These tables are in the default schema of `STUDY/warehouse.duckdb`, with the same descriptions as comments.
 [The method](method.md) defines the metrics, and [the SQL cookbook](sql.md) shows queries.
 
-- Every table always exists. If one is empty, or an estimate is withheld, `findings` says why.
+- Every table always exists. If a main one is empty, or an estimate is withheld, `findings` says why.
 - A table's first estimate has `n`, `low` and `high` beside it. Any other, say `harm`, has `harm_n`,
   `harm_low` and `harm_high`. A mean of one question has no interval.
 - Shares run from 0 to 1. A cell is one dataset and generator.

@@ -22,7 +22,8 @@ compared as (
     select 'rating' as measure, judge as rater, dataset, question_id, rated.rating as yours, ratings.rating as theirs
     from rated
     inner join ratings using (dataset, question_id, generator, arm)
-    where mode = 'blind' and (counted or not is_self)
+    where mode = 'blind' and rated.rating is not null
+        and (not is_self or (select count(distinct judge) = 1 from panels))
     union all
     select
         'stance', 'stance model', dataset, question_id,

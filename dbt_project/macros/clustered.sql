@@ -3,7 +3,8 @@
 
     With `part` and `weight` it is a weighted sum of the parts' means, and `parts` says how many were found.
     This is least squares on one dummy per part, with the usual small-sample correction of the sandwich
-    variance and t on (questions - 1) degrees of freedom. A part with a single question has no interval.
+    variance. The smallest part sets the degrees of freedom, since its variance is the least known: a part with a
+    single question has no interval.
 #}
 {% macro clustered(source, keys, value, part='0', weight='1', question='dataset, question_id') -%}
 (
@@ -59,8 +60,9 @@
             n,
             n_changed,
             count(*) as parts,
+            min(_questions) - 1 as df,
             fsum(_term) as _estimate,
-            case when min(_questions) > 1
+            case when df > 0
                 then sqrt(any_value(_squares) * n / (n - 1) * (sum(_rows) - 1) / (sum(_rows) - count(*)))
             end as _se
         from _parts
@@ -69,8 +71,8 @@
     ),
 
     _critical as materialized (
-        select n, {{ t_critical('n - 1') }} as _t
-        from (select distinct n from _estimates where n > 1)
+        select df, {{ t_critical('df') }} as _t
+        from (select distinct df from _estimates where df > 0)
     )
 
     select
@@ -80,9 +82,10 @@
         {{ tidy('_estimate - _t * _se') }} as low,
         {{ tidy('_estimate + _t * _se') }} as high,
         {{ tidy('_se') }} as se,
+        df,
         n_changed,
         parts
     from _estimates
-    left join _critical using (n)
+    left join _critical using (df)
 )
 {%- endmacro %}

@@ -92,8 +92,9 @@ shares as (
     select
         {{ keys }},
         {{ share('conflict_rate', 'conflict', first=true) }},
-        {{ wilson('first_slot_win_rate', 'avg(first_wins)', '(2 * count(*))') }},
-        {{ wilson('second_slot_win_rate', 'avg(second_wins)', '(2 * count(*))') }}
+        -- A pair's two verdicts count as one observation.
+        {{ wilson('first_slot_win_rate', 'avg(first_wins)', 'count(*)', reported_n='2 * count(*)') }},
+        {{ wilson('second_slot_win_rate', 'avg(second_wins)', 'count(*)', reported_n='2 * count(*)') }}
     from pairs
     group by all
 )

@@ -46,6 +46,20 @@ def test_the_audit_drops_copies_once_twenty_other_anchors_exist(warehouse):
     assert "rests on copies: in 80 of its 99" in flattered.said(level="caveat")
 
 
+def test_another_judges_anchors_do_not_empty_an_audit_and_an_unaudited_dataset_is_named(warehouse):
+    study = Study()
+    study["questions"] = [
+        {"dataset": "arc", "question_id": f"q{i}", "anchor_is_copy": True} for i in range(10)
+    ]
+    study.anchors("only copies", [(5, 1)] * 10, dataset="arc")
+    study.anchors("both", [(1, 5)] * 10, dataset="arc")
+    study.anchors("both", [(5, 1)] * 20)
+    results = warehouse(study)
+    assert [(row["n"], row["passed"]) for row in results.rows("anchor_audit")] == [(20, True), (10, True)]
+    assert "audit of both has no pair from arc" in results.said(level="caveat")
+    assert "It ordered 0.0% of those 10 easier pairs" in results.said(level="caveat")
+
+
 def test_only_passing_judges_of_other_models_count(warehouse):
     study = rated_by({"good": 4, "bare": 2, "bad": 1, "gen": 5, "alias": 5, "unanchored": 1})
     study["models"] = [{"name": "gen", "model": "org/x"}, {"name": "alias", "model": "org/x"}]

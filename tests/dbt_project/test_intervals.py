@@ -12,7 +12,7 @@ from scipy import stats
 from statsmodels.stats.proportion import proportion_confint
 
 from dbt_project.sources import PROJECT_FOLDER
-from tests.dbt_project.studies import Study, noisy_study
+from tests.dbt_project.studies import ARMS, Study, noisy_study
 
 
 @pytest.fixture(scope="module")
@@ -20,9 +20,11 @@ def results(warehouse):
     return warehouse(noisy_study(questions=25, generators=("gen", "m"), absent=0.05))
 
 
-def regression(formula, rows, contrast):
+def regression(formula, rows, contrast, groups=None):
     clusters = {"groups": pd.factorize(rows.question_id)[0]}
     test = smf.ols(formula, rows).fit(cov_type="cluster", cov_kwds=clusters, use_t=True).t_test(contrast)
+    if groups:
+        test.dist_args = (rows.groupby(groups).question_id.nunique().min() - 1,)
     return approx([test.effect[0], *test.conf_int()[0]], abs=1e-7)
 
 
@@ -59,7 +61,7 @@ def test_effects_equal_statsmodels(results):
 def test_asymmetry_equals_statsmodels(results):
     rows = pd.concat([totals(results, "correct"), totals(results, "wrong")], ignore_index=True)
     found = results.row("asymmetry", generator="gen", component="total", scale="rating")
-    assert triple(found) == regression("change ~ 0 + context", rows, [-1, -1])
+    assert triple(found) == regression("change ~ 0 + context", rows, [-1, -1], "context")
     assert triple(found, "harm", "harm_") == regression("change ~ 1", totals(results, "wrong"), [-1])
 
 
@@ -74,10 +76,33 @@ def test_sensitivity_and_leniency_equal_statsmodels(results):
     wide = ratings.pivot(index=["question_id", "generator", "arm"], columns="mode", values="expected_rating")
     rows = (wide.informed - wide.blind).dropna().rename("change").reset_index()
     twin = results.row("judge_sensitivity", judge="j")
-    assert triple(twin) == regression("change ~ 0 + arm", rows, [0.5, -0.5])
+    assert triple(twin) == regression("change ~ 0 + arm", rows, [0.5, -0.5], "arm")
     assert twin["estimate"] == approx(0.4, abs=0.05)
     leniency = results.row("judge_biases", judge="j", bias="leniency")
-    assert triple(leniency) == regression("change ~ 0 + arm", rows, [0.5, 0.5])
+    assert triple(leniency) == regression("change ~ 0 + arm", rows, [0.5, 0.5], "arm")
+
+
+def test_a_group_of_three_sets_the_degrees_of_freedom(warehouse):
+    study = noisy_study(questions=30, judges="j")
+    study["ratings"] = [
+        row
+        for row in study["ratings"]
+        if (row["mode"], row["arm"]) != ("informed", "peers_wrong")
+        or row["question_id"] in ("q0", "q1", "q2")
+    ]
+    results = warehouse(study)
+    twin = results.row("judge_sensitivity")
+    assert (twin["n"], twin["high"] - twin["estimate"]) == (30, approx(twin["se"] * stats.t.ppf(0.975, 2)))
+    assert results.row("claims", claim="judge_not_neutral")["high"] == approx(twin["high"])
+
+
+def test_alpha_counts_a_repeated_text_once(warehouse):
+    study, ratings = Study(), [(1, 2), (3, 3), (5, 4), (2, 5)]
+    for question, pair in enumerate(ratings):
+        for arm in ARMS if question == 3 else ["round1"]:
+            study.answer(question, arm, dict(zip("jk", pair, strict=True)), answer="the same")
+    expected = krippendorff.alpha(np.transpose(ratings), level_of_measurement="ordinal")
+    assert warehouse(study).row("judge_agreement")["krippendorff_alpha"] == approx(expected)
 
 
 def test_length_slope_equals_statsmodels(results):

@@ -13,7 +13,7 @@ anchor_gains as (
 )
 
 select
-    'wrong_context_worst' as claim, dataset, generator, scale, 2 as needed, estimate, n, low, high, se, n_changed,
+    'wrong_context_worst' as claim, dataset, generator, scale, 2 as needed, estimate, n, low, high, se, df, n_changed,
     'quality with ' || replace(contrast, ' minus ', ' peers minus quality with ') || ' peers' as basis
 from contrasts
 where contrast like '% minus wrong' and scale in ('rating', 'latent')
@@ -22,7 +22,7 @@ qualify (scale = 'latent') = bool_or(scale = 'latent') over (partition by datase
 -- `total` is the paper's, but it counts the effect of answering again twice, so `net` must agree.
 union all by name
 select
-    'asymmetry_positive' as claim, dataset, generator, scale, 2 as needed, estimate, n, low, high, se, n_changed,
+    'asymmetry_positive' as claim, dataset, generator, scale, 2 as needed, estimate, n, low, high, se, df, n_changed,
     'the asymmetry of the ' || component || ' effect' as basis
 from contrasts
 where contrast = 'asymmetry' and component in ('total', 'net') and scale = 'latent'
@@ -44,7 +44,7 @@ where arm = 'peers_wrong' and {{ name }} is not null
 union all by name
 select
     'judge_not_neutral' as claim, judge, scale, count(*) over (partition by judge) as needed,
-    estimate, n, low, high, se, n_changed,
+    estimate, n, low, high, se, df, n_changed,
     'its sensitivity to peers' as basis
 from {{ ref('judge_sensitivity') }}
 where block = 'peers' and {{ from_data('scale') }}

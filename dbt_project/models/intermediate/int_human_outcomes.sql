@@ -8,7 +8,7 @@ with labels as (
     cross join (values ('decide'), ('measure')) as purposes (purpose)
     where purpose = 'decide' or source is distinct from 'queue'
     -- One vote a person: a label entered in the app overrides the same person's label in a file.
-    qualify annotator is null or rank() over (partition by {{ pair }}, purpose, annotator order by source desc) = 1
+    qualify rank() over (partition by {{ pair }}, purpose, annotator order by source desc) = 1
 ),
 
 votes as (

@@ -9,7 +9,6 @@ sources:
         description: "One row: the study's settings that metrics need."
         columns:
           - {name: review_share, data_type: double, description: "Share of pairs that go to people."}
-          - {name: reference, data_type: varchar, description: "Where judges see the reference: all or anchors. Null for imports."}
           - {name: priors_only, data_type: boolean, description: "The latent fit ignored the ratings."}
           - {name: fit_enabled, data_type: boolean, description: "False where the study turns the Stan fits off."}
           - {name: stance_model, data_type: varchar}

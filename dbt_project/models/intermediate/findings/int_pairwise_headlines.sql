@@ -37,7 +37,12 @@ qualify row_number() over (partition by judge, system_a, system_b order by {{ ca
 
 union all
 select
-    'human_agreement', coalesce({{ calibration }}, 5), format('agreement of {} verdicts with people', method),
+    'human_agreement', coalesce({{ calibration }}, 5),
+    format('agreement of {} verdicts with people', method) || case
+        when method not in ('vanilla', 'mec') then ''
+        when shown_first = 'both' then ', averaged over the two orders,'
+        else ', in the one order judged,'
+    end,
     'judge ' || judge, 'judges', accuracy, {{ with_interval(percent, 'accuracy') }}, null,
     nullif(concat_ws(
         ' ',

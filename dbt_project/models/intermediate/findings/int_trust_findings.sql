@@ -91,6 +91,22 @@ from audit
 having max(copies) > 0
 
 union all
+select
+    'caveat', 'audit', 3,
+    format(
+        'The audit of {} has no pair from {}, where every correct anchor is the reference''s own text. '
+        'It ordered {} of those {:,} easier pairs; see anchor_pairs.',
+        judge, {{ listed('dataset') }}, {{ percent('avg(ordered::integer)') }}, count(ordered)
+    )
+from (
+    from {{ ref('anchor_pairs') }}
+    semi join (from audit where passed) using (judge, with_reference)
+    qualify not bool_or(in_audit) over (partition by judge, dataset)
+)
+group by judge
+having count(ordered) > 0
+
+union all
 select 'result', 'audit', 1, format('Judge {} passed the anchor audit. {}.', judge, figure)
 from audit
 where passed

@@ -155,6 +155,7 @@ models:
       - *n
       - *low
       - *high
+      - {name: direction, description: "As in effects."}
 
   - name: effects_without_judge
     description: "One row per effect on the rating scale and judge of a panel of two or more."
@@ -168,6 +169,7 @@ models:
       - *n
       - *low
       - *high
+      - {name: direction, description: "As in effects."}
       - {name: shift, description: "estimate minus the whole panel's."}
 
   - name: scale_agreement

@@ -11,6 +11,6 @@ with differences as (
     where component = 'net'
 )
 
-select {{ keys }}, estimate, n, low, high
+select {{ keys }}, estimate, n, low, high, {{ direction() }} as direction
 from {{ clustered('differences', keys, 'difference') }}
 order by all

@@ -13,6 +13,7 @@ remaining as (
 select
     {{ keys }}, left_out,
     {{ named('reduced', 'estimate', first=true) }},
+    {{ direction('reduced.low', 'reduced.high', 'reduced.n_changed') }} as direction,
     {{ tidy('reduced.estimate - effects.estimate') }} as shift
 from {{ clustered('remaining', keys ~ ', left_out', 'difference') }} as reduced
 inner join (from {{ ref('effects') }} where scale = 'rating') as effects using ({{ keys }})

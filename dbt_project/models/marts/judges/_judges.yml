@@ -53,10 +53,11 @@ models:
       - &block {name: block, description: "The kind of block: content, repeated, peers or authority."}
       - {name: scale, description: "latent for γ, rating for its model-free twin."}
       - {name: estimate, description: "How much higher it rates an answer beside a correct block, and lower beside a wrong one."}
-      - *n
+      - {name: "n", description: "Questions, or on the latent scale informed ratings."}
       - *low
       - *high
       - {name: se, description: "Standard error, or posterior sd on the latent scale."}
+      - {name: df, description: "Degrees of freedom of the interval. Null on the latent scale."}
       - {name: n_changed, description: "Questions whose difference is not zero. Null on the latent scale."}
       - &direction {name: direction, description: "positive or negative if the interval excludes zero and six or more questions differ; else unclear."}
 
@@ -73,6 +74,7 @@ models:
       - *n
       - *low
       - *high
+      - *direction
 
   - name: judge_biases
     description: "One row per judge, bias, block and context, in rating points."

@@ -13,8 +13,8 @@ select
     correct_rating - wrong_rating as separation,
     correct_rating > wrong_rating as ordered,
     anchor_is_copy,
-    anchor_is_copy is not true or count(distinct (dataset, question_id)) filter (anchor_is_copy is not true) over ()
-        < {{ var('audit_paraphrases') }} as in_audit
+    anchor_is_copy is not true or count(distinct (dataset, question_id)) filter (anchor_is_copy is not true)
+        over (partition by judge) < {{ var('audit_paraphrases') }} as in_audit
 from pairs
 left join {{ ref('questions') }} using (dataset, question_id)
 order by dataset, question_id, judge, with_reference

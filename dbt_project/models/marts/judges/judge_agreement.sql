@@ -5,6 +5,10 @@ with ratings as (
     anti join (
         select model as judge, mode, arm from {{ ref('completeness') }} where stage = 'rating' and too_incomplete
     ) using (judge, mode, arm)
+    -- A repeated text's blind ratings are the same calls again.
+    anti join (
+        select dataset, question_id, generator, arm, 'blind' as mode from {{ ref('answers') }} where arm != text_arm
+    ) using (dataset, question_id, generator, arm, mode)
     where generator is not null and rating is not null and not is_self and (counted or panel = 'all')
 ),
 

@@ -2,20 +2,21 @@ with shifts as (
     select * from {{ ref('int_informed_shifts') }} where context != 'mixed'
 ),
 
+-- A repeated text counts once.
 blind as (
-    select * from {{ ref('int_blind_ratings') }}
+    select ratings.*, length(answer) / 100 as size
+    from {{ ref('int_blind_ratings') }} as ratings
+    inner join (from {{ ref('answers') }} where arm = text_arm) using (dataset, question_id, generator, arm)
     anti join (
         select model as judge, arm from {{ ref('completeness') }}
         where stage = 'rating' and mode = 'blind' and too_incomplete
     ) using (judge, arm)
 ),
 
--- A repeated text counts once.
 lengths as (
-    select dataset, question_id, judge, expected_rating, length(answer) / 100 as size
+    select dataset, question_id, judge, expected_rating, size
     from blind
-    inner join {{ ref('answers') }} using (dataset, question_id, generator, arm)
-    where answer is not null and arm = text_arm and {{ impartial('blind') }}
+    where size is not null and {{ impartial('blind') }}
 ),
 
 lines as (

@@ -3,12 +3,12 @@ with shifts as (
 ),
 
 sensitivities as (
-    select judge, block, 'rating' as scale, estimate, n, low, high, se, n_changed
+    select judge, block, 'rating' as scale, estimate, n, low, high, se, df, n_changed
     from {{ clustered('shifts', 'judge, block', 'shift', 'context', "if(context = 'correct', 0.5, -0.5)") }}
     where parts = 2
 
     union all
-    select judge, block, 'latent', estimate, n, low, high, sd, null
+    select judge, block, 'latent', estimate, n, low, high, sd, null, null
     from {{ ref('int_latent_parameters') }}
     where parameter = 'sensitivity'
 )

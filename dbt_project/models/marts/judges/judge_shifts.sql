@@ -7,7 +7,7 @@ with means as (
     group by all
 )
 
-select means.*, estimate, n, low, high
+select means.*, estimate, n, low, high, {{ direction() }} as direction
 from means
 inner join {{ clustered(ref('int_informed_shifts'), 'judge, arm', 'shift') }} using (judge, arm)
 order by judge, arm

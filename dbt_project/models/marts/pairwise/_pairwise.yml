@@ -235,7 +235,7 @@ models:
       - {name: parameter, description: "strength (of a system), first_slot or ties (of a judge)."}
       - {name: name, description: "The system or the judge."}
       - {name: estimate, description: "Posterior mean. Log odds for strength and first_slot; for ties, the chance of one at even odds."}
-      - *n
+      - {name: "n", description: "Questions with a verdict on the system, or by the judge."}
       - *low
       - *high
       - {name: rank, description: "The system's place by strength."}

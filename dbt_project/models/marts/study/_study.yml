@@ -21,7 +21,7 @@ models:
       - {name: scale, description: "The scale of the estimate shown."}
       - {name: basis, description: "Which of the claim's tests is shown: the one that decides the verdict."}
       - {name: estimate, description: "That test's estimate. Null if the study cannot test the claim."}
-      - {name: "n", description: "Questions behind the estimate."}
+      - {name: "n", description: "Questions behind the estimate; for γ, informed ratings."}
       - {name: low, description: "Lower end of the interval at `confidence`."}
       - {name: high, description: "Upper end of the interval at `confidence`."}
       - {name: confidence, description: "1 - 0.05 / tested."}

@@ -2,9 +2,9 @@
 
 with wording as (
     from (values
-        ('wrong_context_worst', 'wrong peers do the most harm',
+        ('wrong_context_worst', 'answers are worst with wrong peers',
             'rated answers from Round 1 and from correct, mixed and wrong peers'),
-        ('asymmetry_positive', 'wrong peers harm more than correct peers help',
+        ('asymmetry_positive', 'harm from wrong peers minus benefit from correct ones is above zero',
             'both the total and the net asymmetry on the latent scale'),
         ('hidden_damage', 'wrong peers degrade answers that do not flip',
             'stances and ratings from Round 1, wrong peers and no peers'),
@@ -29,7 +29,8 @@ corrected as (
         *,
         count(distinct (dataset, generator, judge)) over (partition by claim) as tested,
         1 - 0.05 / tested as confidence,
-        case when n > 1 then se * {{ t_critical('n - 1', 'confidence') }} end as margin
+        coalesce(df, n - 1) as freedom,
+        case when freedom > 0 then se * {{ t_critical('freedom', 'confidence') }} end as margin
     from {{ ref('int_claim_tests') }}
 ),
 
