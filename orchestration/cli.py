@@ -50,7 +50,8 @@ def plan(study: Study) -> None:
 def run(
     study: Study,
     retry_failed: Annotated[
-        bool, typer.Option("--retry-failed", help="Ask again for unreadable replies.")
+        bool,
+        typer.Option("--retry-failed", help="Ask again for unreadable replies, and repeat a failed fit."),
     ] = False,
 ) -> None:
     """Run the study and print its findings. Resumes by itself."""

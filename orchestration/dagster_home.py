@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from orchestration.workspace import private_folder
+
 SETTINGS = """\
 telemetry:
   enabled: false
@@ -14,8 +16,8 @@ run_coordinator:
 
 
 def dagster_home(study: Path) -> Path:
-    home = study.resolve() / ".asch" / "dagster"
-    home.mkdir(parents=True, exist_ok=True)
+    home = private_folder(study.resolve()) / "dagster"
+    home.mkdir(exist_ok=True)
     # Always rewritten: this file can name code to load, and the folder may come from someone else.
     (home / "dagster.yaml").write_text(SETTINGS)
     return home

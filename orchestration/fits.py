@@ -31,8 +31,15 @@ def stale_fits(workspace: Workspace, database: BuildDatabase) -> dict[str, str]:
     return {name: stamp for name, stamp in wanted.items() if stamps.get(f"fit.{name}") != stamp}
 
 
-def run_fits(workspace: Workspace, note: Callable[[str], None]) -> None:
+def failed_fits(database: BuildDatabase) -> dict[str, str]:
+    """Why each fit that did not pass did not."""
+    return dict(database.connection.execute("select fit, reason from raw.fits where not passed").fetchall())
+
+
+def run_fits(workspace: Workspace, note: Callable[[str], None], retry_failed: bool) -> None:
     with workspace.build_database() as database:
+        if retry_failed and database.stamps().get("raw.fits"):
+            database.stamp({f"fit.{name}": None for name in failed_fits(database)})
         stale = stale_fits(workspace, database)
         if len(stale) == len(INPUTS):
             database.stamp({f"fit.{name}": None for name in INPUTS})

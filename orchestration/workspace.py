@@ -13,6 +13,7 @@ from generation.experiment import Experiment
 from generation.inputs import APP_LABELS, file_digest
 from generation.models import ModelSettings
 from generation.runner import Runner
+from generation.study_file import read_study
 from orchestration.build_database import BuildDatabase, open_build_database
 from orchestration.fingerprints import code_fingerprint, fingerprint
 from orchestration.locking import study_lock
@@ -98,7 +99,8 @@ class Workspace:
 
 @contextmanager
 def open_workspace(folder: Path, on_wait: Callable[[str], None] | None) -> Iterator[Workspace]:
-    experiment = Experiment(folder.resolve())
-    private = private_folder(experiment.folder)
+    folder = folder.resolve()
+    read_study(folder)  # before anything is written; read again below, as the wait for the lock may be long
+    private = private_folder(folder)
     with study_lock(private, on_wait), closing(Store(private / "store.duckdb")) as store:
-        yield Workspace(experiment, store)
+        yield Workspace(Experiment(folder), store)

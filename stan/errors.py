@@ -2,7 +2,7 @@
 
 
 class StanError(Exception):
-    """CmdStan cannot be installed, or cannot build or start a program. The message says what to do."""
+    """CmdStan cannot be installed, or cannot build, start or finish a program. Says what to do."""
 
 
 class FitError(Exception):

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from stan.errors import FitError
+from stan.errors import FitError, StanError
 
 RHAT_LIMIT = 1.01
 LEAST_ESS = 400
@@ -33,7 +33,7 @@ class Diagnostics:
         checks = [
             (self.max_rhat < RHAT_LIMIT, f"R-hat is {self.max_rhat:.3f}, not under {RHAT_LIMIT}"),
             (self.min_ess >= LEAST_ESS, f"bulk ESS is {self.min_ess:.0f}, under {LEAST_ESS}"),
-            (self.divergences == 0, f"{self.divergences} transitions diverged"),
+            (self.divergences == 0, f"{self.divergences} of its transitions diverged"),
         ]
         return "; ".join(fault for passed, fault in checks if not passed)
 
@@ -50,7 +50,9 @@ def publish_if_sound(name: str, fit: Callable[[Path, Diagnostics], Tables]) -> T
             tables, reason = fit(Path(folder), diagnostics), None
         except FitError as error:
             tables, reason = {}, str(error)
-        except (ArithmeticError, MemoryError, ValueError) as error:  # the study's other results still stand
+        except MemoryError as error:
+            raise StanError(f"The {name} fit ran out of memory. Run again to retry it.") from error
+        except (ArithmeticError, ValueError) as error:  # the study's other results still stand
             tables, reason = {}, f"The fit crashed: {error!r}"
     outcome = {"seconds": time.monotonic() - started, "passed": reason is None, "reason": reason}
     return {**tables, "fits": pd.DataFrame([{"fit": name, **asdict(diagnostics), **outcome}])}

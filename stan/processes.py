@@ -1,5 +1,6 @@
 """Child processes that never outlive this one."""
 
+import signal
 import subprocess
 import sys
 import tempfile
@@ -7,7 +8,11 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
+from stan.errors import StanError
+
 SUPERVISOR = Path(__file__).with_name("supervisor.py")
+# Such an end says nothing about the data, so it must not be recorded as the fit's outcome.
+KILLED = {-number % 256 for number in (signal.SIGKILL, signal.SIGTERM, signal.SIGXFSZ)}
 
 
 def run_together(commands: Sequence[Sequence[str]], folder: Path) -> str | None:
@@ -26,7 +31,9 @@ def run_together(commands: Sequence[Sequence[str]], folder: Path) -> str | None:
             )
             running.append((stack.enter_context(process), output))
         for process, output in running:
-            if process.wait():
+            if process.wait() % 256 in KILLED:
+                raise StanError("Stan was killed, perhaps for lack of memory. Run again to retry the fit.")
+            if process.returncode:
                 output.seek(0)
                 return output.read()[-1500:].strip() or f"exit status {process.returncode}"
     return None

@@ -52,12 +52,10 @@ def raw_assets(upstream: Sequence[dg.AssetKey]) -> dg.AssetsDefinition:
 )
 def stan_fits(context: dg.AssetExecutionContext) -> Iterator[dg.MaterializeResult | dg.AssetCheckResult]:
     session = session_of(context)
-    fits.run_fits(session.workspace, session.progress.note)
+    fits.run_fits(session.workspace, session.progress.note, session.retry_unreadable)
     with session.workspace.build_database() as database:
         results = [table_result(database, f"raw.{table}") for table in fits.FIT_TABLES]
-        missed = dict(
-            database.connection.execute("select fit, reason from raw.fits where not passed").fetchall()
-        )
+        missed = fits.failed_fits(database)
     yield from results
     # A warning: the fit's estimates are withheld, and the rest is still published.
     yield dg.AssetCheckResult(passed=not missed, severity=dg.AssetCheckSeverity.WARN, metadata=missed)

@@ -1,7 +1,6 @@
 """The Dagster UI in a real browser, under the default executor, from a cold start."""
 
 import json
-import socket
 import subprocess
 import time
 from urllib.request import Request, urlopen
@@ -9,6 +8,7 @@ from urllib.request import Request, urlopen
 import psutil
 import pytest
 
+from generation.engines.sglang_server import free_port
 from tests import planted
 from tests.planted import ASCH, value
 
@@ -27,8 +27,7 @@ def eventually(find, seconds=400):
 
 class DagsterUI:
     def __init__(self, study):
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            self.port = free.getsockname()[1]
+        self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.process = subprocess.Popen([*ASCH, "ui", study, "--port", str(self.port)])
 

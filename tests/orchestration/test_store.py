@@ -1,8 +1,11 @@
 import gzip
 import hashlib
 import shutil
+import subprocess
+import sys
 from contextlib import closing
 from pathlib import Path
+from textwrap import dedent
 
 import duckdb
 import pytest
@@ -34,6 +37,41 @@ def test_the_latest_reply_wins_and_a_failure_never_hides_one(tmp_path):
         found = store.lookup(["a", "b", "c"])
         assert found == {"a": Reply(text="4 \x00 é", probabilities=(0.1, 1 / 3)), "b": Failure("abort")}
         assert store.query("select count(*) from calls") == [(6,)]
+
+
+def in_a_child(code, store):
+    setup = "from orchestration.store import *; import sys; store = Store(Path(sys.argv[1]))"
+    return subprocess.run(
+        [sys.executable, "-c", f"{setup}\n{dedent(code)}", store], capture_output=True, text=True
+    )
+
+
+def test_a_reply_reaches_the_disk_with_no_further_call_to_the_store(tmp_path):
+    code = """
+        import os, time
+        store.save("a", Step("rating", "judge"), Reply(text="kept"), 0.0)
+        time.sleep(5 * SECONDS_BETWEEN_WRITES)
+        os.kill(os.getpid(), 9)
+    """
+    assert in_a_child(code, tmp_path / "store.duckdb").returncode == -9
+    with closing(Store(tmp_path / "store.duckdb")) as store:
+        assert store.lookup(["a"]) == {"a": Reply(text="kept")}
+
+
+def test_a_write_that_fills_the_disk_is_reported_and_keeps_the_earlier_replies(tmp_path):
+    code = """
+        import os, resource
+        resource.setrlimit(resource.RLIMIT_FSIZE, (2_000_000, 2_000_000))
+        for number in range(100):
+            store.save(str(number), Step("rating", "judge"), Reply(text=os.urandom(100_000).hex()), 0.0)
+            store.lookup([])
+            print(number, flush=True)
+    """
+    child = in_a_child(code, tmp_path / "store.duckdb")
+    written = child.stdout.split()
+    assert "File too large" in child.stderr and 0 < len(written) < 100
+    with closing(Store(tmp_path / "store.duckdb")) as store:
+        assert [len(reply.text) for reply in store.lookup(written).values()] == [200_000] * len(written)
 
 
 def test_a_store_from_a_newer_asch_is_refused_untouched(tmp_path):

@@ -45,6 +45,8 @@ def test_a_program_that_cannot_start_is_a_toolchain_fault(tmp_path):
 def test_a_failed_command_returns_its_output(tmp_path):
     assert run_together([["true"], ["true"]], tmp_path) is None
     assert run_together([["sh", "-c", "echo why >&2; exit 3"], ["sleep", "600"]], tmp_path) == "why"
+    with pytest.raises(StanError, match="was killed"):
+        run_together([["sh", "-c", "kill -9 $$"]], tmp_path)
 
 
 def wait_until(condition):
