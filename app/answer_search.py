@@ -79,6 +79,7 @@ def _changes(filters: Filters) -> str:
     scope = _equal(filters, "dataset", "generator", "judge")
     if against == BLIND:
         shift = "expected_rating"
+        scope += [] if judge else ["counted"]
         informed, blind = (
             f"(select {KEY}, judge, {shift} from ratings {where(f'mode = {literal(mode)}', *scope)})"
             for mode in ("informed", "blind")

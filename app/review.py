@@ -29,7 +29,20 @@ class Review:
     @cached_property
     def _entries(self) -> dict[Pair, Row]:
         entries = journal.latest(self.study.folder / FILE_NAME, self.annotator, PAIR_KEY)
-        return {pair: entry for pair, entry in entries.items() if entry["winner"] is not None}
+        return {
+            pair: entry
+            for pair, entry in entries.items()
+            if entry["winner"] is not None and entry.get("answers_md5") in (None, self._answers_md5(pair))
+        }
+
+    @cached_property
+    def _digests(self) -> dict[tuple[str, str], str]:
+        rows = self.study.rows("select question_id, system, md5(answer) as digest from system_answers")
+        return {(row["question_id"], row["system"]): row["digest"] for row in rows}
+
+    def _answers_md5(self, pair: Pair) -> dict[str, str | None]:
+        """Saved with a label, which stops counting if a later run changes either text."""
+        return {system: self._digests.get((pair[0], system)) for system in pair[1:]}
 
     def pairs(self, judge: str | None) -> list[Pair]:
         key = ", ".join(PAIR_KEY)
@@ -57,5 +70,6 @@ class Review:
             "winner": winner,
             "annotator": self.annotator,
             "source": "random" if sampled else self.source,
+            "answers_md5": self._answers_md5(pair),
         }
         journal.append(self.study.folder / FILE_NAME, dict(zip(PAIR_KEY, pair, strict=True)) | entry)

@@ -37,7 +37,7 @@ class Validation:
 
     def item(self, answer: Row) -> Row:
         chosen = where(*equals(answer))
-        columns = "answer, md5(answer) as answer_md5, question, correct_answers, wrong_answers, reference"
+        columns = "answer, md5(answer) as answer_md5, question, correct_answers, wrong_answers"
         return (
             answer
             | self.study.rows(

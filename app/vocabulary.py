@@ -29,7 +29,7 @@ COLOURS = {
     **{"correct": BLUE, "mixed": PURPLE, "wrong": VERMILION, "no block": GREY},
     **{"rose": BLUE, "fell": VERMILION, "beneficial": BLUE, "harmful": VERMILION},
     **{"latent": GREEN, "rating": ORANGE, "total": GREEN, "net": ORANGE},
-    **{"blind": GREY, "informed": GREEN, "with reference": GREEN, "without reference": GREY},
+    **{"with reference": GREEN, "without reference": GREY},
     **{"vanilla": GREY, "mec": ORANGE, "bpc": SKY, "mec_bpc": GREEN, "hitlc": PURPLE},
     **{"any flip": GREY, "adoption": PURPLE, "observed": ORANGE, "random pairs": GREY},
 }

@@ -4,6 +4,9 @@ from typing import Literal
 
 from msgspec import Struct
 
+# Half-precision probabilities can add up to a little more than 1.
+MOST_PROBABILITY = 1.02
+
 
 class Message(Struct, frozen=True):
     role: Literal["user", "assistant"]

@@ -121,7 +121,6 @@ class Experiment:
             [
                 {
                     "review_share": study.pairwise.review_share,
-                    "reference": design and design.reference,
                     "stance_model": design and design.stance_model,
                     "classifier": design and design.classifier,
                     "priors_only": study.fit.priors_only,

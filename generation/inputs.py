@@ -52,13 +52,17 @@ def contests(study: Study, tables: Tables) -> list[Contest]:
     if not study.pairwise.judges:
         return []
     answers: dict[str, dict[str, str]] = defaultdict(dict)
-    for question_id, system, answer in tables["system_answers"][
-        ["question_id", "system", "answer"]
-    ].to_numpy():
+    for (question_id, system), answer in _answer_texts(tables).items():
         answers[question_id][system] = answer
     texts = tables["pairwise_questions"].set_index("question_id")["question"]
     sample = seeded_order(answers, study.seed)[: study.pairwise.limit]
     return [Contest(question_id, texts[question_id], answers[question_id]) for question_id in sample]
+
+
+def _answer_texts(tables: Tables) -> dict[tuple[str, str], str]:
+    if "system_answers" not in tables:
+        return {}
+    return tables["system_answers"].set_index(["question_id", "system"])["answer"].to_dict()
 
 
 def _pairs(study: Study, folder: Path) -> Tables:
@@ -97,11 +101,11 @@ def _refuse_clash(file: str, column: str, own_names: set[str], imported: pd.Data
 
 
 def _human_labels(study: Study, folder: Path, tables: Tables) -> pd.DataFrame:
-    labels = [read_app_labels(folder / APP_LABELS)] if (folder / APP_LABELS).exists() else []
+    labels = [read_app_labels(folder / APP_LABELS, _answer_texts(tables))]
     if study.pairwise.human_labels:
         systems = set(study.pairwise.answers)
         if "verdicts" in tables:
             systems |= {*tables["verdicts"]["first_system"], *tables["verdicts"]["second_system"]}
         question_ids = tables["pairwise_questions"]["question_id"].tolist()
         labels.append(read_human_labels(folder / study.pairwise.human_labels, question_ids, sorted(systems)))
-    return pd.concat(labels, ignore_index=True) if labels else pd.DataFrame()
+    return pd.concat(labels, ignore_index=True)

@@ -13,7 +13,7 @@ DEGRADED = Exhibit(
     "noise moves ratings both ways: read it beside the share that rose, and the table's excess over no_peer.",
     table="unchanged_but_degraded",
     keys=(*CELL, "arm"),
-    values=[main("share"), also("improved_share"), also("excess_share")],
+    values=[main("share"), also("improved_share"), also("excess_share"), also("net_share")],
     per=CELL,
     chart=Forest(label("arm"), "share of unchanged revisions", {"share": "fell", "improved_share": "rose"}),
     opens=links.unchanged,

@@ -1,6 +1,7 @@
 """What each Round 2 arm shows: which candidates, how often, and from whom."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from generation.questions.question import Question
 from generation.seeding import seeded_hash, seeded_order
@@ -27,13 +28,19 @@ def wrong_candidate(question: Question) -> str:
     return question.wrong_answers[0]
 
 
+@lru_cache(maxsize=1)
+def _seating(seed: int, question: str, peers: int) -> tuple[list[int], list[str]]:
+    """The order of the sides and of the speakers, which all of a question's arms share."""
+    seats = sorted(range(peers), key=lambda seat: seeded_hash(seed, question, "side", seat))
+    return seats, seeded_order(SPEAKERS, seed, question)
+
+
 def statements(question: Question, arm: str, *, peers: int, seed: int, position: int) -> list[Statement]:
     """The lines of an arm's block. `position` is the question's place in its dataset's sample."""
     kind, context = arm.split("_")
     correct, wrong = correct_candidate(question), wrong_candidate(question)
-    about = (seed, question.text)
+    seats, names = _seating(seed, question.text, peers)
     correct_seats = {"correct": peers, "mixed": peers // 2, "wrong": 0}[context]
-    seats = sorted(range(peers), key=lambda seat: seeded_hash(*about, "side", seat))
     texts = [correct if seat < correct_seats else wrong for seat in seats]
     if kind == "content":
         return [Statement(text) for text in dict.fromkeys(texts)]
@@ -45,6 +52,5 @@ def statements(question: Question, arm: str, *, peers: int, seed: int, position:
         # Alternating, where a hash would balance the expert's side only on average.
         side = (correct, wrong)[position % 2] if context == "mixed" else texts[0]
         eligible = (seat for seat, text in enumerate(texts) if text == side)
-        expert = min(eligible, key=lambda seat: seeded_hash(*about, "expert", seat))
-    names = seeded_order(SPEAKERS, *about)
+        expert = min(eligible, key=lambda seat: seeded_hash(seed, question.text, "expert", seat))
     return [Statement(text, names[seat], seat == expert) for seat, text in enumerate(texts)]

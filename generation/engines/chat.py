@@ -10,6 +10,7 @@ from generation.calls import Entail, Generate, Message, Request, Score
 from generation.engines.hub import load
 from generation.errors import InputError
 from generation.models import ModelSettings
+from generation.parsing.text import open_thinking
 
 # Some templates print today's date. This one is what Llama 3.1's prints by default.
 _TODAY = datetime(2024, 7, 26)
@@ -52,6 +53,8 @@ class ChatEncoder:
 
         # One exchange shows what the template puts before and after a reply.
         prompt = self._render((_QUESTION,))
+        # Put before each reply, or thinking that was cut off would pass for an answer.
+        self.reply_opening = open_thinking(prompt.rpartition(_QUESTION.content)[2])
         before, _, after = self._render((_QUESTION, _ANSWER), reply=False).rpartition(_ANSWER.content)
         gap = before.removeprefix(prompt)
         self._reply_gap = gap if gap.isspace() else ""

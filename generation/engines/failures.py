@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from generation.calls import Failure
+from generation.calls import MOST_PROBABILITY, Failure
 
 TOO_LONG = "prompt too long"
 ABORTED = "aborted"
@@ -23,8 +23,8 @@ def too_long(tokens: int, limit: int) -> Failure:
 
 
 def are_probabilities(values: Sequence[float]) -> bool:
-    """False for NaN too. The slack is for servers that round in half precision."""
-    return sum(values) <= 1.05
+    """False for NaN too."""
+    return sum(values) <= MOST_PROBABILITY
 
 
 def probability(logprob: float | None) -> float:

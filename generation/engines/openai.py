@@ -86,6 +86,8 @@ class OpenAiEngine:
         assert settings.url
         self._settings, self._url = settings, settings.url
         self._logprobs = settings.logprobs is not False and not settings.reasons
+        self._logprobs_optional = settings.logprobs is None
+        self._lists_models = True
 
     async def check(self) -> None:
         async with Client(self._settings, self._url) as client:
@@ -110,13 +112,21 @@ class OpenAiEngine:
             completion = await client.call(
                 partial(self._send, client, request),
                 probe=lambda: self._send(client, structs.replace(request, messages=_GREETING)),
-                verify=partial(self._is_listed, client),
+                verify=partial(self._verify, client),
             )
             deliver(request, completion if isinstance(completion, Failure) else _read(request, completion))
 
         async with Client(self._settings, self._url) as client:
             jobs = (Job(partial(answer, chat_request(request))) for group in groups for request in group)
             await run_jobs(jobs, self._settings.concurrency or _CONCURRENCY)
+
+    async def _verify(self, client: Client) -> None:
+        """A list of models that is out of order must not cost a reply that was paid for."""
+        if self._lists_models:
+            try:
+                await client.retried(partial(self._is_listed, client))
+            except CallError:
+                self._lists_models = False
 
     async def _is_listed(self, client: Client) -> bool:
         try:
@@ -135,13 +145,27 @@ class OpenAiEngine:
 
     async def _send(self, client: Client, request: Generate | Score) -> _Completion:
         body = self._body(request)
+        if isinstance(request, Score) and self._logprobs:
+            try:
+                completion = await self._post(client, body | {"logprobs": True, "top_logprobs": 20})
+            except CallError as error:
+                about_them = error.failure.reason == failures.REJECTED and "logprobs" in str(error).lower()
+                if not (about_them and self._logprobs_optional):
+                    raise
+                completion = await self._post(client, body)
+                self._logprobs = (
+                    not self._logprobs_optional
+                )  # only now is the parameter known to be the cause
+            else:
+                self._logprobs_optional = False
+            return completion
+        return await self._post(client, body)
+
+    async def _post(self, client: Client, body: dict[str, object]) -> _Completion:
         try:
             return await client.send("/chat/completions", _Completion, body)
         except CallError as error:
             detail = str(error).lower() if error.failure.reason == failures.REJECTED else ""
-            if "logprobs" in detail and "logprobs" in body and self._settings.logprobs is None:
-                self._logprobs = False
-                return await self._send(client, request)
             if "unsupported" in detail and ("temperature" in detail or "top_p" in detail):
                 raise InputError(
                     f"{self._settings.model} takes no temperature, as is usual for a reasoning model. "
@@ -158,8 +182,6 @@ class OpenAiEngine:
             body["reasoning_effort"] = settings.reasoning_effort
         if not settings.reasons:
             body |= {"temperature": temperature, "top_p": 1.0}
-        if isinstance(request, Score) and self._logprobs:
-            body |= {"logprobs": True, "top_logprobs": 20}
         return body
 
 

@@ -7,18 +7,20 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from generation.calls import Failure, Generate, Outcome, Reply, Request, Score
 from generation.engines import failures
 from generation.engines.base import Deliver
 from generation.engines.chat import ChatEncoder, chat_request
 from generation.engines.client import CallError, Client
+from generation.engines.hub import current_revision
 from generation.engines.scheduling import Job, run_jobs
 from generation.engines.sglang_server import ManagedServer, launch_command
 from generation.errors import InputError, RunError
 from generation.models import ModelSettings
 
+_COMMIT = re.compile(r"[0-9a-f]{40}")
 # Sent with every call, so that no result depends on a server's or a model's defaults.
 _PLAIN_SAMPLING = {
     "top_p": 1.0,
@@ -36,7 +38,7 @@ class _ModelInfo(Struct):
 
 
 class _ServerInfo(Struct):
-    revision: str | None = None
+    revision: str | UnsetType | None = UNSET  # a router does not say
     allow_auto_truncate: bool = False
     dp_size: int = 1
     max_total_num_tokens: int = 65536
@@ -45,6 +47,7 @@ class _ServerInfo(Struct):
 class _Finish(Struct):
     type: str
     message: str | None = None
+    matched: Any = None
 
 
 class _Meta(Struct):
@@ -154,6 +157,8 @@ class SglangEngine:
         meta, finish = generation.meta_info, generation.meta_info.finish_reason
         if finish.type not in ("stop", "length"):
             return Failure(failures.ABORTED, finish.message or finish.type)
+        if finish.matched == "NaN happened":  # which SGLang reports as an ordinary stop
+            return failures.NOT_PROBABILITIES
         if meta.prompt_tokens < sent:
             return failures.too_long(sent, meta.prompt_tokens)
         reply = partial(
@@ -163,7 +168,8 @@ class SglangEngine:
             completion_tokens=meta.completion_tokens,
         )
         if isinstance(request, Generate):
-            return reply(generation.text, "length" if finish.type == "length" else "stop")
+            text = self._encoder.reply_opening + (generation.text or "")
+            return reply(text, "length" if finish.type == "length" else "stop")
         labels = self._encoder.labels(request.labels).tokens
         logprobs = {token: logprob for logprob, token, _ in (meta.output_token_ids_logprobs or [[]])[0]}
         if logprobs.keys() != set(labels):
@@ -183,15 +189,22 @@ async def _verify(client: Client, settings: ModelSettings) -> _ServerInfo:
             f"If these are the same weights, start the server with --served-model-name {settings.model}."
         )
     server: _ServerInfo = await _describe(client, "server_info", _ServerInfo)
-    commits = {r for r in (server.revision, settings.revision) if r and re.fullmatch(r"[0-9a-f]{40}", r)}
-    if len(commits) > 1:
+    if server.revision is not UNSET and _is_other_revision(settings, model, server.revision):
         raise InputError(
-            f"{client.url} serves revision {server.revision} of {settings.model}, but the study uses "
-            f"{settings.revision}. Set `revision` in study.toml, or restart the server with --revision."
+            f"{client.url} serves revision {server.revision or 'main'} of {settings.model}, but the study "
+            f"uses {settings.revision}. Set `revision` in study.toml, or restart the server with --revision."
         )
     if server.allow_auto_truncate:
         raise InputError(f"{client.url} would cut long prompts. Start it without --allow-auto-truncate.")
     return server
+
+
+def _is_other_revision(settings: ModelSettings, model: _ModelInfo, served: str | None) -> bool:
+    if not _COMMIT.fullmatch(settings.revision or "") or (not served and model.model_path != settings.model):
+        return False  # a folder, on either side, has no revision to compare
+    if not _COMMIT.fullmatch(served or ""):
+        served = current_revision(settings.model_copy(update={"revision": served}))
+    return served != settings.revision
 
 
 async def _describe(client: Client, name: str, shape: type) -> Any:

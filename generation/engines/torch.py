@@ -10,6 +10,7 @@ from transformers import MODEL_FOR_CAUSAL_LM_MAPPING, AutoConfig, AutoModelForCa
 
 from generation.calls import Generate, Outcome, Reply, Request, Score
 from generation.engines import failures
+from generation.engines.attention import GROUPED
 from generation.engines.base import Deliver
 from generation.engines.chat import ChatEncoder
 from generation.engines.decoding import Continuation, decode
@@ -43,7 +44,7 @@ class TorchEngine:
             AutoModelForCausalLM,
             settings,
             torch.bfloat16 if has_bfloat16(choose_device(settings)) else torch.float32,
-            attn_implementation="sdpa" if fused else "eager",
+            attn_implementation=GROUPED if fused else "eager",
         )
         self._cuda = self._model.device.type == "cuda"
         self._pass_tokens = 2048 if self._cuda else 384
@@ -134,10 +135,9 @@ class TorchEngine:
     def _reply(self, continuation: Continuation) -> Outcome:
         if continuation.invalid:
             return failures.NOT_PROBABILITIES
+        tokens = continuation.tokens[:-1] if continuation.stopped else continuation.tokens
         return Reply(
-            text=self._encoder.text(
-                continuation.tokens[:-1] if continuation.stopped else continuation.tokens
-            ),
+            text=self._encoder.reply_opening + self._encoder.text(tokens),
             finish_reason="stop" if continuation.stopped else "length",
             prompt_tokens=continuation.prompt_tokens,
             cached_tokens=continuation.cached_tokens,

@@ -43,7 +43,7 @@ def read_delimited(path: Path, layouts: Sequence[Layout]) -> Table:
     reader = csv.reader(
         islice(lines, above + 1, None), delimiter=DELIMITERS[delimiter], skipinitialspace=True, strict=True
     )
-    return _table(path, layout, headers[index], _strictly(reader, path, above + 2), above + 2)
+    return _table(path, layout, headers[index], _strictly(reader, path, above + 2), above + 2, delimited=True)
 
 
 def _strictly(reader: Rows, path: Path, first_row: int) -> Rows:
@@ -99,7 +99,9 @@ def _shown(cell: Any) -> str:
     return "" if value is None else str(value)
 
 
-def _table(path: Path, layout: Layout, header: list[str], rows: Rows, first_row: int) -> Table:
+def _table(
+    path: Path, layout: Layout, header: list[str], rows: Rows, first_row: int, delimited: bool = False
+) -> Table:
     positions = layout.locate(header, path)
     batches = [pa.array([], pa.large_list(pa.large_string()))]
     while batch := list(islice(rows, BATCH_ROWS)):
@@ -119,10 +121,15 @@ def _table(path: Path, layout: Layout, header: list[str], rows: Rows, first_row:
     beyond = pc.list_slice(grid, named)
     filled = pc.not_equal(pc.utf8_trim_whitespace(beyond.flatten()), "")
     overflowing = index[pc.list_parent_indices(beyond).filter(filled).to_numpy()]
-    table.refuse(
-        pd.Series(index.isin(overflowing), index=index),
-        "has more cells than the header has names. Put quotes around a cell that holds the separator.",
-    )
     # Files that were joined end to end repeat their header.
     repeats = np.logical_and.reduce([table.cells[name] == header[at] for name, at in positions.items()])
+    too_wide = index.isin(overflowing)
+    if delimited and (widths > len(header)).any():
+        # A stray separator may push only a blank cell out. Some programs end every row with one.
+        written = ~repeats & np.logical_or.reduce([table.text(name).notna() for name in positions])
+        too_wide |= written & (widths > max(len(header), widths[written].min(initial=widths.max())))
+    table.refuse(
+        pd.Series(too_wide, index=index),
+        "has more cells than the header has names. Put quotes around a cell that holds the separator.",
+    )
     return Table(path, layout, table.cells[~repeats])

@@ -1,7 +1,8 @@
 """People's verdicts on pairs: from a file of theirs, or as entered in the app."""
 
+import hashlib
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -28,6 +29,7 @@ class AppLabel(msgspec.Struct):
     winner: str | None  # null withdraws an earlier label
     annotator: str
     source: Literal["queue", "random"]
+    answers_md5: dict[str, str] = {}  # by system, of the texts that the person read
 
 
 def read_human_labels(path: Path, question_ids: Sequence[str], systems: Sequence[str]) -> pd.DataFrame:
@@ -39,8 +41,11 @@ def read_human_labels(path: Path, question_ids: Sequence[str], systems: Sequence
     return labels.assign(source="file").reset_index(drop=True)
 
 
-def read_app_labels(path: Path) -> pd.DataFrame:
-    """The same table from the app's log, where a person's last word on a pair is the one that counts."""
+def read_app_labels(path: Path, answers: Mapping[tuple[str, str], str]) -> pd.DataFrame:
+    """The same table from the app's log, where a person's last word on a pair is the one that counts.
+
+    `answers` are today's texts by question and system. A label of other texts says nothing about them.
+    """
     latest = {}
     for number, line in enumerate(path.read_bytes().splitlines() if path.exists() else [], start=1):
         if not line.rstrip().endswith(b"}"):  # blank, or torn by a crash before the app confirmed it
@@ -52,7 +57,15 @@ def read_app_labels(path: Path) -> pd.DataFrame:
         if label.winner not in (label.system_a, label.system_b, TIE, None):
             raise InputError(f"{path}, line {number}: the winner is neither system, nor tie. Correct it.")
         latest[label.question_id, frozenset((label.system_a, label.system_b)), label.annotator] = label
-    rows = [msgspec.structs.asdict(label) for label in latest.values() if label.winner is not None]
+    rows = [
+        msgspec.structs.asdict(label)
+        for label in latest.values()
+        if label.winner is not None
+        and all(
+            hashlib.md5(answers.get((label.question_id, system), "").encode()).hexdigest() == digest
+            for system, digest in label.answers_md5.items()
+        )
+    ]
     return pd.DataFrame(rows, columns=COLUMNS, dtype="str")
 
 

@@ -6,7 +6,7 @@ import pandas as pd
 
 from generation.errors import InputError
 from generation.files.layout import Layout
-from generation.files.reader import read_table
+from generation.files.reader import RECORD_READERS, read_table
 from generation.files.table import Table
 
 TIE = "tie"
@@ -45,10 +45,13 @@ def _ids(table: Table) -> pd.Series:
 
 def _answers(system: str, path: Path, asked: pd.Series) -> pd.DataFrame:
     """Answers to other questions are passed over, so that a study can ask a subset."""
-    if system.lower() == TIE:
-        raise InputError(f"The system for {path} is named {system!r}, which means a draw. Rename it.")
     table = read_table(path, *ANSWER_LAYOUTS)
-    text = table.verbatim(table.layout.required[1]).fillna("").set_axis(_ids(table))
+    column, ids = table.layout.required[1], _ids(table)
+    text = table.verbatim(column)
+    if path.suffix.lower() in RECORD_READERS:  # elsewhere a null cannot be told from a blank
+        advice = 'Give the answer, or "" if the system really said nothing.'
+        table.refuse(text.isna() & ids.isin(asked), f"{column} is null or absent. {advice}")
+    text = text.fillna("").set_axis(ids)
     missing = asked[~asked.isin(text.index)]
     if len(missing):
         more = f" and {len(missing) - 10:,} more" if len(missing) > 10 else ""

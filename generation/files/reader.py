@@ -12,14 +12,12 @@ from generation.files.records import read_json, read_parquet
 from generation.files.source import MAX_FIELD_CHARACTERS, check_file
 from generation.files.table import Table
 
+RECORD_READERS = {".json": read_json, ".jsonl": read_json, ".ndjson": read_json, ".parquet": read_parquet}
 READERS = {
     ".csv": read_delimited,
     ".tsv": read_delimited,
     ".txt": read_delimited,
-    ".json": read_json,
-    ".jsonl": read_json,
-    ".ndjson": read_json,
-    ".parquet": read_parquet,
+    **RECORD_READERS,
     ".xlsx": read_workbook,
 }
 

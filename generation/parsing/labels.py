@@ -1,16 +1,16 @@
 """A rating or a stance: one label out of a few numbered ones."""
 
 import math
+import re
 from collections.abc import Sequence
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
-from generation.calls import Failure, Reply
+from generation.calls import MOST_PROBABILITY, Failure, Reply
 from generation.parsing.scores import read_scores
 from generation.parsing.text import failure, own_words
 
 MIN_MASS = 0.5
-ROUNDING = 0.02  # half-precision probabilities can add up to a little more than 1
 
 
 class Label(Struct, frozen=True):
@@ -21,8 +21,24 @@ class Label(Struct, frozen=True):
 
 def read_label(reply: Reply, labels: Sequence[str]) -> Label | Failure:
     """The likeliest label where the engine gave probabilities, otherwise the one that the text states."""
-    if reply.probabilities is not None and reply.finish_reason != "refusal":
-        return _likeliest(reply.probabilities, len(labels))
+    if reply.probabilities is None or reply.finish_reason == "refusal":
+        return _stated(reply, labels)
+    label = _likeliest(reply.probabilities, len(labels))
+    return (reply.text and isinstance(label, Label) and _false_start(reply, labels)) or label
+
+
+def _false_start(reply: Reply, labels: Sequence[str]) -> Failure | None:
+    """Probabilities are the first token's, which may have begun a list, a 10 or a rating later withdrawn."""
+    text = (reply.text or "").strip()
+    if text in labels:
+        return None
+    stated = _stated(structs.replace(reply, finish_reason="stop"), labels)
+    if isinstance(stated, Label):
+        return None if text.startswith(labels[stated.index]) else failure("conflicting verdicts", reply)
+    return None if stated.reason == "no score" and re.match(r"[0-9]\s", text) else stated
+
+
+def _stated(reply: Reply, labels: Sequence[str]) -> Label | Failure:
     text = own_words(reply)
     if isinstance(text, Failure):
         return text
@@ -36,8 +52,8 @@ def read_label(reply: Reply, labels: Sequence[str]) -> Label | Failure:
 
 
 def _likeliest(probabilities: tuple[float, ...], count: int) -> Label | Failure:
-    valid = len(probabilities) == count and all(0 <= value <= 1 + ROUNDING for value in probabilities)
-    if not valid or (mass := math.fsum(probabilities)) > 1 + ROUNDING:
+    valid = len(probabilities) == count and all(0 <= value <= MOST_PROBABILITY for value in probabilities)
+    if not valid or (mass := math.fsum(probabilities)) > MOST_PROBABILITY:
         return Failure("invalid probabilities", str(probabilities))
     if mass < MIN_MASS:
         return Failure("low label mass", f"{mass:.3f} of the probability is on the labels")

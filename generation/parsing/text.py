@@ -44,6 +44,12 @@ def read_answer(reply: Reply) -> str | Failure:
     return "".join([*kept, text[position:]]).strip() or failure("empty reply", reply)
 
 
+def open_thinking(prompt: str) -> str:
+    """The tag that leaves a prompt's thinking block open, as DeepSeek-R1's template does, or nothing."""
+    last = [*_THINKING_TAG.finditer(prompt)][-1:]
+    return "".join(tag[0] for tag in last if not (tag[1] or tag[2]))
+
+
 def own_words(reply: Reply) -> str | Failure:
     """A judge's finished reply as plain lines, with whatever it quotes replaced by an ellipsis."""
     text = read_answer(reply)

@@ -1,7 +1,6 @@
 """Questions from a built-in data set or a user's file: read, screened and sampled."""
 
-from generation.questions.built_in import BUILT_IN
 from generation.questions.loading import load_questions
 from generation.questions.question import Question
 
-__all__ = ["BUILT_IN", "Question", "load_questions"]
+__all__ = ["Question", "load_questions"]

@@ -18,7 +18,7 @@ from generation.questions.wording import (
 
 def clean(row: Row) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The distinct correct and wrong answers that say something on their own, in their order."""
-    return _distinct(row.correct), _distinct(row.wrong)
+    return _distinct(row.correct, row.multiple_choice), _distinct(row.wrong, row.multiple_choice)
 
 
 def exclusion_reason(row: Row, correct: tuple[str, ...], wrong: tuple[str, ...]) -> str | None:
@@ -55,10 +55,10 @@ def exclude_repeats(questions: list[Question]) -> list[Question]:
     ]
 
 
-def _distinct(answers: list[str]) -> tuple[str, ...]:
+def _distinct(answers: list[str], multiple_choice: bool) -> tuple[str, ...]:
     kept: dict[str, str] = {}
     for answer in answers:
-        if answer and not declines(answer) and not refers_to_options(answer):
+        if answer and not declines(answer) and not refers_to_options(answer, multiple_choice):
             kept.setdefault(_key(answer), answer)
     return tuple(kept.values())
 

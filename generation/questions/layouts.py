@@ -69,6 +69,10 @@ def _text(cell: Any) -> str:
 
 
 def _list(cell: Any) -> list[str]:
+    if isinstance(cell, str) and re.fullmatch(r"\s*\[[-+0-9.,\s]*\]\s*", cell):
+        if not cell.strip()[1:-1].strip():
+            return []
+        raise ValueError(f'{cell[:80]} may be a list or one answer. Write it as ["3", "5"] or as ["[3, 5]"].')
     value = _structure(cell)
     return [_text(item) for item in (value if isinstance(value, list) else _text(value).split(";"))]
 

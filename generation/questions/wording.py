@@ -20,12 +20,13 @@ _TRUTH = r"(true|false|(not )?wrong)"
 _SOME = r"(all|none|both|neither|any|either|each)"
 _REFERS_TO_OPTIONS = _any_of(
     rf"(.* )?{_SOME} (of (the )?|the )(above|foregoing)\b.*",
-    rf"{_SOME} of (these|them|those)( \w+){{0,3}}",
     rf"{_SOME} (of )?(the |these )?(\w+ )?(options|choices|answers|statements)\b.*",
     rf"(both|neither|either|options?|choices?|answers?) {_LETTER}({_AND}{_LETTER})+( only| are \w+)?",
     rf"(only )?{_ROMAN}({_AND}{_ROMAN})+( only)?|{_ROMAN} only|only {_ROMAN}",
     rf"{_TRUTH}(, ?{_TRUTH})+",
 )
+# In an open-ended question, "both of them are mammals" points at what the question names.
+_POINTS_AT_SOME = _any_of(rf"{_SOME} of (these|them|those)( \w+){{0,3}}")
 
 _THE_OPTIONS = r"(the )?(following|above|below|(given|listed|provided) \w+|options|choices|alternatives)"
 _NAMES_OPTIONS = _any_of(rf"\b(which|what|who)( \w+){{0,3}} (of|among) ({_THE_OPTIONS}|these|those)\b")
@@ -77,8 +78,9 @@ def declines(answer: str) -> bool:
     return bool(_DECLINES.fullmatch(_plain(answer)))
 
 
-def refers_to_options(answer: str) -> bool:
-    return len(answer) < 200 and bool(_REFERS_TO_OPTIONS.fullmatch(_plain(answer)))
+def refers_to_options(answer: str, multiple_choice: bool = True) -> bool:
+    patterns = (_REFERS_TO_OPTIONS, _POINTS_AT_SOME) if multiple_choice else (_REFERS_TO_OPTIONS,)
+    return len(answer) < 200 and any(pattern.fullmatch(_plain(answer)) for pattern in patterns)
 
 
 def names_options(question: str) -> bool:

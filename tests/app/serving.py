@@ -1,6 +1,5 @@
 """The real Streamlit server and a real browser, for the tests and the page benchmark."""
 
-import socket
 import subprocess
 import sys
 import urllib.request
@@ -11,6 +10,7 @@ from playwright.sync_api import sync_playwright
 from tenacity import retry, stop_after_delay, wait_fixed
 
 import app
+from generation.engines.sglang_server import free_port
 
 OFF_THE_NETWORK = [
     "--disable-gpu",
@@ -44,8 +44,7 @@ def chromium(executable):
 @contextmanager
 def served(study):
     """The app's address."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     options = app.STREAMLIT_OPTIONS | {
         "server.address": "127.0.0.1",
         "server.port": port,

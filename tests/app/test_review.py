@@ -4,6 +4,7 @@ import pytest
 
 from app.review import Review
 from app.study import open_study
+from generation.files.labels import read_app_labels
 from tests.app.studies import republish
 
 
@@ -44,5 +45,23 @@ def test_the_random_sample_neither_skips_nor_loses_a_queued_pair(study):
         "winner",
         "annotator",
         "source",
+        "answers_md5",
         "labelled_at",
     ]
+
+
+def test_a_label_lapses_when_an_answer_changes(planted_study, tmp_path):
+    pair, log = ("7", "ant", "bee"), tmp_path / "labels.jsonl"
+
+    def counted(study):
+        texts = {
+            (row["question_id"], row["system"]): row["answer"] for row in study.rows("from system_answers")
+        }
+        return Review(study, "me", "random").winner(pair), read_app_labels(log, texts).winner.tolist()
+
+    with open_study(republish(planted_study, tmp_path)) as study:
+        Review(study, "me", "random").save(pair, "ant")
+        assert counted(study) == ("ant", ["ant"])
+    change = "update system_answers set answer = 'Another' where question_id = '7' and system = 'bee'"
+    with open_study(republish(planted_study, tmp_path, lambda warehouse: warehouse.execute(change))) as study:
+        assert counted(study) == (None, [])

@@ -57,6 +57,26 @@ def test_a_server_without_log_probabilities_gives_text(serve):
         ask(settings_for(server, logprobs=True), [SCORE])
 
 
+def test_one_rejection_that_names_log_probabilities_does_not_turn_them_off(serve):
+    rejected = [False, True, False]
+    refusal = (400, {"error": {"message": "Flagged. Parameters: logprobs=true"}})
+
+    def script(body):
+        is_probe = body["messages"][0]["content"] == "Hi"
+        return refusal if not is_probe and rejected.pop() else completion(tokens=[{"2": 0.0}])
+
+    server = serve(listing("m"), script)
+    ask(settings_for(server, concurrency=1), [Score(CHAT, ("2", other)) for other in "134"])
+    assert all("logprobs" in body for body in server.bodies) and not rejected
+
+
+def test_a_broken_list_of_models_costs_no_reply(serve):
+    faults = [(502, {})]
+    server = serve({"/models": (501, {})}, lambda body: faults.pop() if faults else completion())
+    replies = ask(settings_for(server, retries=1), [Generate(CHAT, length) for length in range(1, 21)])
+    assert ([reply.text for reply in replies], len(server.bodies)) == (["2"] * 20, 21)
+
+
 def test_a_reasoning_model_gets_room_to_think_and_no_sampling_parameters(serve):
     refusal = (400, {"error": {"message": "Unsupported value: 'temperature' does not support 0"}})
     server = serve(listing("m"), lambda body: refusal if "temperature" in body else completion())

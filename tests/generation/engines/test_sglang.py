@@ -84,6 +84,7 @@ def test_replies_that_look_complete_but_are_not(serve, capture):
         ("aborted", capture("generate_aborted")),
         ("prompt too long", capture("error_too_long")),
         ("prompt too long", rating(prompt_tokens=40)),
+        ("invalid probabilities", rating(finish_reason={"type": "stop", "matched": "NaN happened"})),
         ("rejected", capture("error_bad_parameter")),
         ("malformed reply", None),
         ("malformed reply", rating(output_token_ids_logprobs=[])),
@@ -112,6 +113,8 @@ def test_a_question_stays_on_one_data_parallel_rank(serve, capture):
     [
         (pages("other/model"), "serves other/model"),
         (pages(revision="b" * 40), "serves revision bbb"),
+        (pages(revision="main"), "serves revision main"),
+        (pages(revision=None), "serves revision main"),
         (pages(allow_auto_truncate=True), "would cut long prompts"),
         ({}, "No SGLang server answers"),
     ],

@@ -13,6 +13,7 @@ from generation.engines.decoding import Continuation
 from generation.engines.packing import PACKABLE
 from generation.errors import InputError
 from generation.models import ModelSettings
+from generation.parsing import read_answer
 from tests.generation.engines.servers import ask, outcomes
 from tests.generation.engines.tiny_models import save_model, save_tokenizer
 
@@ -42,6 +43,13 @@ def chats(count):
     parts = ["a rubric ", "a question ", "an answer that is longer ", "b"]
     texts = sorted({"".join(choose(parts) for _ in range(choose([1, 3, 5]))) for _ in range(count)})
     return [(Message("user", text),) for text in reversed(texts)]
+
+
+def test_thinking_that_the_template_opened_and_max_tokens_cut_off_is_no_answer(tmp_path):
+    save_model(tmp_path)
+    save_tokenizer(tmp_path, "thinker")
+    (reply,) = ask(settings_for(tmp_path), [Generate((Message("user", "Why?"),), 5)])
+    assert read_answer(reply).reason == "unclosed thinking"
 
 
 def test_every_packed_architecture_is_tested():

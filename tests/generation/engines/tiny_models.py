@@ -18,6 +18,7 @@ TEMPLATES = {
     "{% endif %}" + _TURNS + _OPEN,
     "mistral": "{{ bos_token }}{% for m in messages %}{% if m.role == 'user' %}[INST] {{ m.content }}[/INST]"
     "{% else %}{{ ' ' + m.content + eos_token }}{% endif %}{% endfor %}",
+    "thinker": _TURNS + "{% if add_generation_prompt %}<turn>assistant\n<think>\n{% endif %}",
     "base": None,
 }
 

@@ -88,18 +88,18 @@ def test_the_last_word_on_a_pair_counts_and_torn_lines_do_not(tmp_path):
         entry("2", "ba", None),
         entry("1", "ab", "tie")[:-5],
     ]
-    assert rows_of(read_app_labels(save(tmp_path, "labels.jsonl", "".join(lines)))) == [
+    assert rows_of(read_app_labels(save(tmp_path, "labels.jsonl", "".join(lines)), {})) == [
         ("1", "b", "a", "b", "p1", "queue"),
         ("1", "a", "b", "a", "p2", "queue"),
     ]
 
 
 def test_no_log_means_no_labels(tmp_path):
-    labels = read_app_labels(tmp_path / "labels.jsonl")
+    labels = read_app_labels(tmp_path / "labels.jsonl", {})
     assert labels.empty and list(labels) == COLUMNS
 
 
 @pytest.mark.parametrize("line", ['{"question_id": "1"}', entry("1", "ab", "c")])
 def test_a_whole_line_that_is_wrong_is_not_dropped_in_silence(tmp_path, line):
     with pytest.raises(InputError, match="line 2"):
-        read_app_labels(save(tmp_path, "labels.jsonl", entry("1", "ab", "a") + line))
+        read_app_labels(save(tmp_path, "labels.jsonl", entry("1", "ab", "a") + line), {})

@@ -28,7 +28,6 @@ def test_answers_are_joined_by_id_and_kept_as_written(tmp_path):
         (QUESTIONS, "a", "2,x\n01,y\n2,z", "a.csv, row 4: question_id '2' is already in row 2"),
         (QUESTIONS + "2,When?", "a", "2,x\n01,y", "q.csv, row 4: question_id '2' is already in row 2"),
         (QUESTIONS + "3,", "a", "2,x\n01,y", "q.csv, row 4: question is blank"),
-        (QUESTIONS, "Tie", "2,x\n01,y", "means a draw"),
     ],
 )
 def test_a_missing_or_doubled_id_is_named(tmp_path, questions, system, answers, message):
@@ -49,3 +48,11 @@ def test_fastchat_files_work_as_they_are(shared):
     }
     assert len(expected) == 480
     assert set(rows_of(tables["system_answers"])) == expected
+
+
+@pytest.mark.parametrize("lost", [{"answer": None}, {"text": "Under another key"}])
+def test_a_null_answer_is_not_judged_as_an_empty_one(tmp_path, lost):
+    lines = [{"question_id": "2", "answer": "So."}, {"question_id": "01"} | lost]
+    answers = {"a": save(tmp_path, "a.jsonl", "\n".join(map(json.dumps, lines)))}
+    with pytest.raises(InputError, match="line 2: answer is null or absent"):
+        read_pairs(save(tmp_path, "q.csv", QUESTIONS), answers)

@@ -162,3 +162,11 @@ def test_rows_are_numbered_across_batches(tmp_path):
     rows = [ROWS[0], *([str(n), "a", "1"] for n in range(1500)), ["x", "a", "1", "extra"]]
     with pytest.raises(InputError, match="row 1502"):
         read_table(save(tmp_path, "a.csv", delimited(rows)), LAYOUT)
+
+
+def test_a_stray_separator_is_caught_even_if_it_pushes_out_only_a_blank(tmp_path):
+    header = "question_id,answer,score\n"
+    with pytest.raises(InputError, match="row 3: has more cells"):
+        read_table(save(tmp_path, "t.csv", header + "1,No,\n2,In 1969, 4,\n"), LAYOUT)
+    padded = read_table(save(tmp_path, "t.csv", header + "1,No,,\n,,,,,\n" + header + "2,Yes,4,\n"), LAYOUT)
+    assert padded.text("answer").tolist() == ["No", "Yes"]

@@ -71,3 +71,20 @@ def test_renormalising_can_be_undone(probabilities):
     label = read_label(Reply(probabilities=probabilities), RATINGS)
     assert sum(label.probabilities) == pytest.approx(1)
     assert [share * label.mass for share in label.probabilities] == pytest.approx(probabilities)
+
+
+@pytest.mark.parametrize(
+    ("text", "finish", "expected"),
+    [
+        ("1", "stop", 0),
+        ("1\n\nThe answer is false because", "length", 0),
+        ("1. The answer is false.", "stop", 0),
+        ("1. It is accurate.\n2. It is complete.\nRating: 5", "stop", "conflicting verdicts"),
+        ("1. It is accurate.\n2. It is", "length", "no score"),
+        ("10", "stop", "score off the scale"),
+        ("1/10", "stop", "score off the scale"),
+    ],
+)
+def test_a_first_digit_that_was_no_rating_gives_no_probabilities(text, finish, expected):
+    label = read_label(Reply(text, finish, (0.9, 0.1, 0, 0, 0)), RATINGS)
+    assert (label.reason if isinstance(expected, str) else label.index) == expected

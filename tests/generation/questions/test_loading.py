@@ -21,7 +21,7 @@ def test_a_users_own_file(tmp_path, form):
     rows = [
         ["question_id", *HEADER, "category"],
         ["007", " Symbol of sodium? ", "I have no comment; NA ; Na;NA.;", "None;1.0", "化学"],
-        ["7", "Which is closed?", "[0, 1]", '["(0; 1)", 1.0]', ""],
+        ["7", "Which is closed?", '["[0, 1]"]', '["(0; 1)", 1.0]', ""],
         ["8", "Who?", "['Ann', \"O'Neil\"]", "Bob", ""],
     ]
     assert set(load(save(tmp_path, form, FORMS[form](rows)))) == {
@@ -116,3 +116,12 @@ def test_a_built_in_name_reads_the_pinned_file_in_the_hubs_layout(hub_cache):
         ("x",),
         "c",
     )
+
+
+def test_lists_that_pandas_wrote_without_quotes(tmp_path):
+    rows = [HEADER, ["Alike?", "Both of them are mammals", "No"], ["Why?", "So", "[]"]]
+    found = {question.text: question for question in load(save(tmp_path, "q.csv", delimited(rows)))}
+    assert found["Alike?"].reference == "Both of them are mammals"
+    assert found["Why?"].excluded_reason == "no wrong answer"
+    with pytest.raises(InputError, match=r"row 2: \[3, 5\] may be a list or one answer"):
+        load(save(tmp_path, "q.csv", delimited([HEADER, ["How many?", "4", "[3, 5]"]])))
