@@ -1,6 +1,8 @@
 """The database that dbt builds in. All of it follows from the store and the study, so it is disposable."""
 
-from collections.abc import Iterator, Mapping
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -8,13 +10,15 @@ from typing import TYPE_CHECKING, Any
 import duckdb
 import pyarrow as pa
 
-from generation.tasks import Row
+from generation.tasks import Rows
 
 if TYPE_CHECKING:
     import pandas as pd
 
 # A view in a file from someone else must not be able to bring in network access.
 NO_EXTENSIONS: dict[str, Any] = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
+RAW_TABLES = "select table_name from duckdb_tables() where schema_name = 'raw'"
+MOST_BATCHES_WAITING = 20
 PREVIEW_ROWS = 5
 PREVIEW_CHARACTERS = 120
 
@@ -24,7 +28,6 @@ class BuildDatabase:
 
     def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
         self.connection = connection
-        self._schemas: dict[str, pa.Schema] = {}
         connection.execute("create table if not exists stamps (name varchar primary key, stamp varchar)")
 
     def stamps(self) -> dict[str, str]:
@@ -53,14 +56,25 @@ class BuildDatabase:
             .to_pylist()
         )
 
-    def append_rows(self, table: str, rows: list[Row]) -> None:
-        if not rows:
-            return
-        if table not in self._schemas:
-            self._schemas[table] = self.connection.sql(f"from raw.{table} limit 0").to_arrow_table().schema
-        self.connection.from_arrow(pa.Table.from_pylist(rows, self._schemas[table])).insert_into(
-            f"raw.{table}"
-        )
+    def append_rows(self, batches: Iterable[Rows]) -> None:
+        """DuckDB writes each batch while Python makes the next."""
+        schemas = {
+            table: self.connection.sql(f"from raw.{table} limit 0").to_arrow_table().schema
+            for (table,) in self.connection.execute(RAW_TABLES).fetchall()
+        }
+
+        def insert(table: str, rows: pa.Table) -> None:
+            self.connection.from_arrow(rows).insert_into(f"raw.{table}")
+
+        writing: deque[Future[None]] = deque()
+        with ThreadPoolExecutor(1) as writer:
+            for table, rows in batches:
+                if rows:
+                    writing.append(writer.submit(insert, table, pa.Table.from_pylist(rows, schemas[table])))
+                if len(writing) > MOST_BATCHES_WAITING:
+                    writing.popleft().result()
+            for written in writing:
+                written.result()
 
     def append_frame(self, table: str, frame: "pd.DataFrame") -> None:
         if len(frame):

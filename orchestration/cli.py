@@ -1,5 +1,6 @@
 """The `asch` command."""
 
+import gc
 import os
 import sys
 from pathlib import Path
@@ -127,6 +128,7 @@ def simulate(
 def main() -> None:
     """Exit status: 0 done, 1 the run failed, 2 bad input."""
     arguments = [argument for argument in sys.argv[1:] if argument != "--debug"]
+    gc.set_threshold(100_000)  # at the default of 700, a fifth of a run goes on looking for cycles
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     try:
         cli(arguments, prog_name="asch")

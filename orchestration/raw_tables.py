@@ -50,8 +50,7 @@ def _write_tables(workspace: Workspace, database: BuildDatabase) -> list[Tally]:
 
     for table in collected_tables():
         reset_raw_table(database.connection, table)
-    for table, rows in workspace.experiment.rows(workspace.models, recall):
-        database.append_rows(table, rows)
+    database.append_rows(workspace.experiment.rows(workspace.models, recall))
     for table, frame in workspace.experiment.inputs.items():
         database.append_frame(table, frame)
     return list(tallies.values())

@@ -15,19 +15,12 @@ from generation.errors import RunError
 from generation.runner import Usage
 from generation.tasks import Step
 from orchestration.build_database import NO_EXTENSIONS
+from orchestration.key_index import KeyIndex
 
 FORMAT_VERSION = 1
 SECONDS_BETWEEN_WRITES = 1.0
 SCHEMA = Path(__file__).with_name("store.sql")
-
-# Calls that are wanted together were mostly made together. Finding their span among integers first
-# spares reading the whole store for every batch.
-INDEX_NEW_CALLS = "insert into positions select hash(key), rowid from calls where rowid >= ?"
-SPAN_OF_WANTED = "select min(position), max(position) from positions semi join wanted on key_hash = hash(key)"
-WANTED_IN_SPAN = """
-    select key, completed, outcome from calls semi join wanted using (key)
-    where calls.rowid between ? and ? order by completed, calls.rowid
-"""
+CALLS_IN_SPAN = "select key, completed, outcome from calls where rowid between ? and ? order by rowid"
 
 _decode_reply = msgspec.json.Decoder(Reply).decode
 _decode_failure = msgspec.json.Decoder(Failure).decode
@@ -41,7 +34,7 @@ class Store:
         self._database_lock = threading.Lock()
         self._unwritten: list[tuple[object, ...]] = []
         self._write_error: Exception | None = None
-        self._indexed = 0
+        self._index = KeyIndex()
         self._run_id: str | None = None
         self._closing = threading.Event()
         self._writer = threading.Thread(target=self._write_until_closed, daemon=True)
@@ -49,20 +42,21 @@ class Store:
 
     def lookup(self, keys: Collection[str]) -> dict[str, Outcome]:
         self._write()
-        wanted = pa.table({"key": pa.array(keys, pa.string())})
+        wanted = set(keys)
+        found: dict[str, Outcome] = {}
         with self._database_lock:
-            self._connection.register("wanted", wanted)
-            self._connection.execute(INDEX_NEW_CALLS, [self._indexed])
-            self._indexed = self._connection.execute(
-                "select coalesce(max(position) + 1, 0) from positions"
-            ).fetchall()[0][0]
-            [span] = self._connection.execute(SPAN_OF_WANTED).fetchall()
-            found = self._connection.execute(WANTED_IN_SPAN, span).fetchall()
-        # In that order a later row replaces an earlier one, and a reply replaces any failure.
-        return {
-            key: (_decode_reply if completed else _decode_failure)(outcome)
-            for key, completed, outcome in found
-        }
+            added = self._connection.sql(
+                f"select key, rowid from calls where rowid >= {self._index.next_row}"
+            )
+            self._index.add(
+                (chunk["key"].to_pylist(), chunk["rowid"].to_numpy())
+                for chunk in added.to_arrow_reader(100_000)
+            )
+            for span in self._index.spans(wanted):
+                for key, completed, outcome in self._connection.execute(CALLS_IN_SPAN, span).fetchall():
+                    if key in wanted and (completed or not isinstance(found.get(key), Reply)):
+                        found[key] = (_decode_reply if completed else _decode_failure)(outcome)
+        return found
 
     def save(self, key: str, step: Step, outcome: Outcome, cost: float) -> None:
         if self._write_error:

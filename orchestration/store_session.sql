@@ -1,5 +1,3 @@
-create temporary table positions (key_hash ubigint, position bigint);
-
 -- Calls are counted from the calls themselves, so a killed run's are not lost.
 create temporary view published_run_steps as
 with made as (

@@ -8,12 +8,16 @@ from pathlib import Path
 from textwrap import dedent
 
 import duckdb
+import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from generation.calls import Failure, Reply
 from generation.errors import RunError
 from generation.tasks import Step
 from orchestration.calling import finished_steps
+from orchestration.key_index import KeyIndex
 from orchestration.raw_tables import collect
 from orchestration.store import FORMAT_VERSION, Store
 from orchestration.workspace import open_workspace
@@ -37,6 +41,20 @@ def test_the_latest_reply_wins_and_a_failure_never_hides_one(tmp_path):
         found = store.lookup(["a", "b", "c"])
         assert found == {"a": Reply(text="4 \x00 é", probabilities=(0.1, 1 / 3)), "b": Failure("abort")}
         assert store.query("select count(*) from calls") == [(6,)]
+
+
+@given(
+    st.lists(st.lists(st.tuples(st.sampled_from("abcdef"), st.integers(1, 3000)), max_size=6), max_size=4),
+    st.sets(st.sampled_from("abcx")),
+)
+def test_the_index_finds_every_row_of_a_key_once_and_in_order(additions, wanted):
+    index, keys, row = KeyIndex(), {}, 0
+    for addition in additions:
+        new = {(row := row + step): key for key, step in addition}
+        index.add([(list(new.values()), np.array(list(new), np.int64))])
+        keys |= new
+    read = [row for first, last in index.spans(wanted) for row in keys if first <= row <= last]
+    assert [row for row in read if keys[row] in wanted] == [row for row in keys if keys[row] in wanted]
 
 
 def in_a_child(code, store):
