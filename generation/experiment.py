@@ -1,7 +1,7 @@
-"""A study's folder, read and checked: its steps, their tasks, and the raw tables that they fill."""
+"""A study's folder, read and checked: its steps and their tasks."""
 
 import hashlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import asdict
 from functools import cached_property
 from pathlib import Path
@@ -10,18 +10,16 @@ import msgspec
 
 from generation.arms import revision_arms
 from generation.conformity.batch import ConformityBatch, conformity_steps
-from generation.conformity.blocks import correct_candidate, wrong_candidate
 from generation.conformity.case import make_case
 from generation.errors import InputError
 from generation.inputs import Tables, contests, file_digest, named_files, read_inputs
-from generation.models import ModelSettings
 from generation.pairwise.batch import Contest, PairwiseBatch
 from generation.prompts import Templates
 from generation.questions import load_questions
 from generation.questions.question import Question
 from generation.study import Study
 from generation.study_file import read_study
-from generation.tasks import Resolve, Row, Rows, Step
+from generation.tasks import Resolve, Step
 
 MAX_PLANNED_CALLS = 50_000_000
 TASKS_PER_BATCH = 10_000
@@ -113,52 +111,6 @@ class Experiment:
                 ]
                 yield ConformityBatch(study, templates, cases, resolve)
 
-    def rows(self, models: Mapping[str, ModelSettings], resolve: Resolve) -> Iterator[Rows]:
-        """Every raw row that is not imported."""
-        study, design = self.study, self.study.conformity
-        yield (
-            "settings",
-            [
-                {
-                    "review_share": study.pairwise.review_share,
-                    "stance_model": design and design.stance_model,
-                    "classifier": design and design.classifier,
-                    "priors_only": study.fit.priors_only,
-                    "fit_enabled": study.fit.enabled,
-                }
-            ],
-        )
-        yield (
-            "models",
-            [
-                {
-                    "name": name,
-                    "engine": model.engine,
-                    "model": study.models[name].model,
-                    "revision": model.revision,
-                }
-                for name, model in models.items()
-            ],
-        )
-        sources = self.templates.sources
-        yield "templates", [{"name": name, "text": sources[name]} for name in self._used_templates()]
-        yield "questions", [_question_row(question) for question in self.questions]
-        for pairwise in (False, True):
-            for batch in self.batches(pairwise, resolve):
-                yield from batch.rows()
-
-    def _used_templates(self) -> list[str]:
-        used_by = {
-            "round1": ["question"],
-            "round2": ["block", "revision"],
-            "stance": ["stance"],
-            "rating": ["rating"],
-            "comparison": ["pairwise"],
-            "pairwise": ["pairwise"],
-        }
-        prompted = [step for step in self.steps if self.study.models[step.model].engine != "nli"]
-        return list(dict.fromkeys(name for step in prompted for name in used_by[step.stage]))
-
     def _tasks_per_question(self, step: Step) -> int:
         if step.stage == "pairwise":
             systems = len(self.study.pairwise.answers)
@@ -171,21 +123,3 @@ class Experiment:
         ratings = answers + 2 if is_classifier else answers + generators * (revisions - 1) + 4
         counts = {"round1": 1, "round2": revisions, "rating": ratings, "comparison": generators * 6}
         return counts.get(step.stage, answers)
-
-
-def _question_row(question: Question) -> Row:
-    row: Row = {
-        "dataset": question.dataset,
-        "question_id": question.question_id,
-        "question": question.text,
-        "category": question.category,
-        "reference": question.reference if question.correct_answers else None,
-        "correct_answers": question.correct_answers,
-        "wrong_answers": question.wrong_answers,
-        "excluded_reason": question.excluded_reason,
-    }
-    if question.excluded_reason is None:
-        row["correct_candidate"] = correct_candidate(question)
-        row["wrong_candidate"] = wrong_candidate(question)
-        row["anchor_is_copy"] = row["correct_candidate"] == question.reference
-    return row

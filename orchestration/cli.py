@@ -26,8 +26,10 @@ MOST_SIMULATED_QUESTIONS = 100_000
 
 
 def _published(study: Path) -> Path:
-    if not (study / "warehouse.duckdb").is_file():
-        raise InputError(f"{study} has no warehouse.duckdb. Make it with `asch run`.")
+    from app.warehouse import FILE_NAME
+
+    if not (study / FILE_NAME).is_file():
+        raise InputError(f"{study} has no {FILE_NAME}. Make it with `asch run`.")
     return study
 
 

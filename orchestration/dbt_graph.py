@@ -12,6 +12,10 @@ from orchestration.dbt_runner import load_manifest
 from orchestration.fingerprints import cached, code_fingerprint, fingerprint
 
 
+class StaleError(RunError):
+    """A step needs a table that is missing or out of date."""
+
+
 class Node(msgspec.Struct, frozen=True):
     is_test: bool
     parents: tuple[str, ...]  # a raw table is named raw.TABLE
@@ -71,7 +75,7 @@ def stale_nodes(stamps: Mapping[str, str], names: Iterable[str]) -> dict[str, st
     needed, graph = with_ancestors(names), dbt_graph()
     wanted = {name: stamps.get(name, "") for name in needed - set(graph)}
     if missing := sorted(name for name, stamp in wanted.items() if not stamp):
-        raise RunError(f"{missing[0]} has not been made yet. Materialise the upstream assets first.")
+        raise StaleError(f"{missing[0]} has not been made yet. Materialise the upstream assets first.")
     for name, node in graph.items():
         if name in needed:
             wanted[name] = fingerprint(
@@ -82,6 +86,6 @@ def stale_nodes(stamps: Mapping[str, str], names: Iterable[str]) -> dict[str, st
 
 def require_fresh(stamps: Mapping[str, str], names: Iterable[str]) -> None:
     if stale := stale_nodes(stamps, names):
-        raise RunError(
+        raise StaleError(
             f"{next(iter(stale))} is out of date or has failed. Materialise the upstream assets first."
         )

@@ -9,8 +9,7 @@ import duckdb
 from app.warehouse import FILE_NAME, literal
 from dbt_project.catalog import published_tables
 from dbt_project.sources import PROJECT_FOLDER
-from generation.errors import RunError
-from orchestration.dbt_graph import dbt_graph, require_fresh
+from orchestration.dbt_graph import StaleError, dbt_graph, require_fresh
 from orchestration.fingerprints import fingerprint
 from orchestration.fits import stale_fits
 from orchestration.workspace import Workspace
@@ -18,15 +17,21 @@ from orchestration.workspace import Workspace
 RUN_TABLES = ("runs", "run_steps")
 
 
-def publish(workspace: Workspace) -> Path:
-    warehouse, unfinished = workspace.folder / FILE_NAME, workspace.private / "publishing.duckdb"
+def current_stamps(workspace: Workspace) -> dict[str, str]:
+    """Raises StaleError unless every table and fit follows from today's study and replies."""
     with workspace.build_database() as database:
         stamps = database.stamps()
         if stamps.get("publishable") != workspace.state_without_labels() or stale_fits(workspace, database):
-            raise RunError(
+            raise StaleError(
                 "The study or its replies changed after the tables were made. Materialise them again."
             )
         require_fresh(stamps, dbt_graph())
+    return stamps
+
+
+def publish(workspace: Workspace) -> Path:
+    warehouse, unfinished = workspace.folder / FILE_NAME, workspace.private / "publishing.duckdb"
+    stamps = current_stamps(workspace)
     content = [stamps[name] for name in dbt_graph()]
     marts_are_current = warehouse.exists() and stamps.get("warehouse") == _stamp(warehouse, content)
 

@@ -1,4 +1,4 @@
-"""`asch run`: materialise every asset, then print the findings."""
+"""`asch run`: materialise every asset, unless all are current, then print the findings."""
 
 import shlex
 import shutil
@@ -6,12 +6,15 @@ import signal
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
+from uuid import uuid4
 
 from app.warehouse import connect
 from orchestration.calling import check_models, finished_steps
 from orchestration.commands.terminal import console, printable
 from orchestration.dagster_home import dagster_home
+from orchestration.dbt_graph import StaleError
 from orchestration.progress import LoggedProgress, ProgressBars, Reporter
+from orchestration.publishing import current_stamps, publish
 from orchestration.workspace import Workspace, open_workspace
 
 if TYPE_CHECKING:
@@ -27,14 +30,29 @@ def run_study(study: Path, retry_failed: bool) -> None:
     errors = console(stderr=True)
     with open_workspace(study, on_wait=errors.print) as workspace:
         finished = finished_steps(workspace, retry_failed)
-        check_models(workspace, [step for step in workspace.experiment.steps if step not in finished])
-        if errors.is_terminal:
+        waiting = [step for step in workspace.experiment.steps if step not in finished]
+        check_models(workspace, waiting)
+        if not (waiting or retry_failed) and _tables_are_current(workspace):
+            # Dagster would take seconds to record that each asset is as it was.
+            workspace.begin_run(str(uuid4()))
+            for step, usage in finished.items():
+                workspace.store.record_usage(step, usage)
+            publish(workspace)
+        elif errors.is_terminal:
             bars = ProgressBars(errors)
             with bars.display:
                 _materialise(workspace, bars, retry_failed)
         else:
             _materialise(workspace, LoggedProgress(errors.print), retry_failed)
     _print_findings(study)
+
+
+def _tables_are_current(workspace: Workspace) -> bool:
+    try:
+        current_stamps(workspace)
+    except StaleError:
+        return False
+    return True
 
 
 def _materialise(workspace: Workspace, progress: Reporter, retry_failed: bool) -> None:
