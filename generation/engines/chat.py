@@ -2,6 +2,7 @@
 
 import re
 from datetime import datetime
+from functools import lru_cache
 from typing import NamedTuple
 
 from jinja2 import TemplateError
@@ -16,6 +17,7 @@ from generation.parsing.text import open_thinking
 _TODAY = datetime(2024, 7, 26)
 _CLOCK = re.compile(r"""strftime_now\(\s*(["'])(.*?)\1\s*\)""")
 _CUT = "\ufdd0"  # a Unicode noncharacter, which is reserved for a program's internal use
+_FIRST_WORD_OF_PARAGRAPH = re.compile(r"\n\n[A-Za-z]+:?(?= [A-Za-z])")
 _QUESTION, _ANSWER = Message("user", "Ready?"), Message("assistant", "Quite")
 
 
@@ -49,6 +51,9 @@ class ChatEncoder:
             if token.special or re.fullmatch(r"<.+>|\[.+\]", token.content)
         }
         self._control_pattern = re.compile("|".join(map(re.escape, self._controls.values())) or "(?!)")
+        self._end = self._tokenizer.eos_token
+        self._encode_piece = lru_cache(maxsize=1024)(self._tokenize)
+        self._splits_words = self._can_split_words()
         self._labels: dict[tuple[str, ...], Labels] = {}
 
         # One exchange shows what the template puts before and after a reply.
@@ -101,12 +106,29 @@ class ChatEncoder:
             raise InputError(f"The chat template of {self._model} refuses a prompt: {error}") from error
 
     def _encode(self, text: str) -> list[int]:
+        if self._splits_words:  # prompts share most of their paragraphs, and so the work of tokenizing them
+            text = _FIRST_WORD_OF_PARAGRAPH.sub(_cut_after, text)
         first, *rest = text.split(_CUT)
-        # After a control token SentencePiece adds no leading space, so later pieces borrow one.
-        pieces = [first, *(self._tokenizer.eos_token + piece for piece in rest)]
+        tokens = list(self._encode_piece(first))
+        for piece in rest:
+            # After a control token SentencePiece adds no leading space, so later pieces borrow one.
+            tokens += self._encode_piece(self._end + piece)[1:]
+        return tokens
+
+    def _tokenize(self, text: str) -> list[int]:
         # The template has written the start token already.
-        head, *tail = self._backend.encode_batch_fast(pieces, add_special_tokens=False)
-        return head.ids + [token for piece in tail for token in piece.ids[1:]]
+        return self._backend.encode_batch_fast([text], add_special_tokens=False)[0].ids
+
+    def _can_split_words(self) -> bool:
+        """Whether no token can span two words, so that a cut before a space changes nothing."""
+        splitter = self._backend.pre_tokenizer
+        if not splitter or [span for _, span in splitter.pre_tokenize_str("of the")] != [(0, 2), (2, 6)]:
+            return False
+        return self._tokenize("of the") == self._tokenize("of") + self._tokenize(f"{self._end} the")[1:]
+
+
+def _cut_after(word: re.Match[str]) -> str:
+    return word[0] + _CUT
 
 
 def _cut_open(control: re.Match[str]) -> str:

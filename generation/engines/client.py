@@ -129,8 +129,18 @@ class Client:
             return error.failure
 
     async def retried(self, attempt: Callable[[], Awaitable[Any]]) -> Any:
-        retrying = AsyncRetrying(retry=_IF_TRANSIENT, stop=self._spent, wait=_wait, reraise=True)
-        return await retrying(attempt)
+        """Tenacity costs a fifth of a call's processor time, so it takes over only at the first error."""
+        try:
+            return await attempt()
+        except CallError as error:
+            unseen = [error]
+
+        async def again() -> Any:
+            if unseen:
+                raise unseen.pop()
+            return await attempt()
+
+        return await AsyncRetrying(retry=_IF_TRANSIENT, stop=self._spent, wait=_wait, reraise=True)(again)
 
     def _spent(self, state: RetryCallState) -> bool:
         # Each hang costs a whole timeout, so it gets one more try at most.

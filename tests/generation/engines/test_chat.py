@@ -1,6 +1,9 @@
 import json
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from transformers import AutoTokenizer
 
 from generation.calls import Generate, Message, Score
 from generation.engines.chat import ChatEncoder
@@ -59,6 +62,22 @@ def test_control_tokens_in_a_message_stay_text(tmp_path, family):
 def test_the_templates_end_of_turn_stops_a_reply(tmp_path, family, stops):
     encoder, tokenizer = build(tmp_path, family)
     assert set(tokenizer.convert_ids_to_tokens(list(encoder.stop_tokens))) == stops
+
+
+@pytest.fixture(scope="module", params=["qwen", "gemma", "mistral", SMALL_MODEL])
+def encoder_and_tokenizer(request, tmp_path_factory):
+    if request.param in FAMILIES:
+        return build(tmp_path_factory.mktemp("tokenizer"), request.param)
+    settings = ModelSettings(engine="torch", model=SMALL_MODEL)
+    return ChatEncoder(settings), AutoTokenizer.from_pretrained(SMALL_MODEL)
+
+
+@given(st.lists(st.sampled_from(["\n\nAnswer", "\n\nA", "\n", " to", " B", ":", " ", "'s", ".", "12", "é"])))
+def test_tokenizing_by_paragraph_changes_no_token(encoder_and_tokenizer, parts):
+    encoder, tokenizer = encoder_and_tokenizer
+    chat = [{"role": "user", "content": "".join(parts)}]
+    whole = tokenizer.apply_chat_template(chat, add_generation_prompt=True, return_dict=False)
+    assert encoder.tokens(Generate((Message(**chat[0]),), 1)) == whole
 
 
 def test_a_model_without_a_template_is_refused(tmp_path):
