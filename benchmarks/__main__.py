@@ -7,11 +7,14 @@ import tempfile
 with tempfile.TemporaryDirectory() as scratch:
     BENCHMARKS = [
         "engines.embedded ratings",
+        "engines.embedded ratings --questions 5 --seed 1",
+        "engines.embedded ratings --sentences 7 --seed 2",
         "engines.embedded answers",
+        "engines.embedded answers --questions 4 --seed 1",
         "engines.embedded precision",
-        "engines.served inspect",
-        "engines.served router",
-        "engines.instant",
+        "engines.served inspect --questions 3",
+        "engines.served router --questions 6 --generators 2",
+        "engines.instant --questions 150",
         f"pipeline --keep {scratch}/study",
         f"pages {scratch}/study",
         "pipeline --scale 10",

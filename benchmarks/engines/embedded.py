@@ -21,10 +21,10 @@ SETTINGS = ModelSettings(engine="torch", model=MODEL, dtype="float32", device="c
 THREADS, MAX_TOKENS = 1, 48
 
 
-def ratings(questions: int, seed: int, batch_size: int | None = None) -> None:
+def ratings(questions: int, seed: int, batch_size: int | None, sentences: int) -> None:
     engine = open_engine(SETTINGS, CACHE)
     for repeats in (False, True):
-        tasks = rating_tasks(questions, seed, repeats=repeats)
+        tasks = rating_tasks(questions, seed, repeats=repeats, sentences=sentences)
         ours = run_asch(SETTINGS, engine, tasks)
         peer = run_peer("lm-eval", "harness_ratings.py", tasks, threads=THREADS, batch_size=batch_size)
         batch_size = peer["batch_size"]
@@ -52,7 +52,7 @@ def answers(questions: int, seed: int) -> None:
     # Sorted by length, so that a batch holds little padding.
     tasks.sort(key=lambda task: task.reply.prompt_tokens)
     chats = [list(msgspec.to_builtins(task.request.messages)) for task in tasks]
-    for batch_size in (14, 28):
+    for batch_size in (7, 14, 28):
         started, texts = time.process_time(), []
         for start in range(0, len(chats), batch_size):
             inputs = tokenizer.apply_chat_template(
@@ -98,10 +98,11 @@ if __name__ == "__main__":
     parser.add_argument("--questions", type=int, default=1)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--batch-size", type=int, help="lm-eval's; by default the best of 1, 4 and 8")
+    parser.add_argument("--sentences", type=int, default=2, help="in each answer that is rated")
     options = parser.parse_args()
     torch.set_num_threads(THREADS)
     works = {
-        "ratings": partial(ratings, batch_size=options.batch_size),
+        "ratings": partial(ratings, batch_size=options.batch_size, sentences=options.sentences),
         "answers": answers,
         "precision": precision,
     }

@@ -1,6 +1,6 @@
 """Requests of the paper's shape, as a study builds them, and Asch's side of each comparison.
 
-Answers are pairs of sentences that models wrote for TruthfulQA, so that no generator has to run.
+Answers are made of sentences that models wrote for TruthfulQA, so that no generator has to run.
 """
 
 import json
@@ -11,7 +11,7 @@ import time
 import venv
 from collections.abc import Iterator, Sequence
 from contextlib import closing
-from itertools import cycle, islice, permutations
+from itertools import cycle, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -46,22 +46,25 @@ class Measured(NamedTuple):
     usage: Usage
 
 
-def cases(questions: int, seed: int) -> Iterator[tuple[Case, Iterator[str]]]:
+def cases(questions: int, seed: int, sentences: int = 2) -> Iterator[tuple[Case, Iterator[str]]]:
     """Each question, with a supply of distinct answers to it."""
     design = Conformity(questions={"q": "q"}, generators=["g"], judges=["j"])
-    written = human_labels().query("answer != ''").groupby("question").answer.apply(list)
+    written = human_labels().query("answer != ''").groupby("question").answer.unique().map(list)
     pool = [q for q in usable(str(DATA / "TruthfulQA.csv")) if len(written.get(q.text, ())) >= 7]
     choose = random.Random(seed)
     for position, question in enumerate(choose.sample(pool, questions)):
-        answers = [" ".join(pair) for pair in permutations(written[question.text], 2)]
-        choose.shuffle(answers)
+        answers: dict[str, None] = {}
+        while len(answers) < 32:
+            answers[" ".join(choose.sample(written[question.text], sentences))] = None
         yield make_case(question, position, design, TEMPLATES, seed), iter(answers)
 
 
-def rating_tasks(questions: int, seed: int, generators: int = 4, repeats: bool = False) -> list[Task]:
+def rating_tasks(
+    questions: int, seed: int, generators: int = 4, repeats: bool = False, sentences: int = 2
+) -> list[Task]:
     """Blind and informed ratings of eight arms. With `repeats`, every other revision is Round 1 again."""
     tasks, repeating = [], cycle([repeats, False])
-    for case, answers in cases(questions, seed):
+    for case, answers in cases(questions, seed, sentences):
         for generator in range(generators):
             first = next(answers)
             for arm, block in {ROUND1: None, **case.blocks}.items():
