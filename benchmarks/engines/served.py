@@ -54,11 +54,16 @@ def against_inspect(tasks: Sequence[Task], stack: ExitStack, logs: Path) -> None
         digits = [
             (task, reply) for task, reply in zip(tasks, peer["replies"], strict=True) if reply.isdigit()
         ]
-        same = sum(max(t.reply.probabilities) == t.reply.probabilities[int(r) - 1] for t, r in digits)
+        others = [
+            (t, r) for t, r in digits if r != str(t.reply.probabilities.index(max(t.reply.probabilities)) + 1)
+        ]
+        same = len(digits) - len(others)
         print(
             f"Inspect AI {peer['version']} {run}: {len(tasks) / spent:.2f}: {spent / seconds:.1f}x; "
             f"{peer['output_tokens']} output tokens; {same} of its {len(digits)} digits equal Asch's"
         )
+        for task, reply in others:
+            print(f"  it wrote {reply} where 1 to 5 have {[round(p, 4) for p in task.reply.probabilities]}")
 
 
 def through_router(tasks: Sequence[Task], stack: ExitStack, logs: Path) -> None:

@@ -4,6 +4,7 @@ import json
 import sys
 import time
 import urllib.request
+import warnings
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -59,6 +60,7 @@ def grade(rows: list[dict[str, str]], digit_only: bool, connections: int, max_to
     return {**spent, "replies": replies, "output_tokens": output_tokens, "version": version("inspect-ai")}
 
 
+warnings.filterwarnings("ignore", "Pydantic serializer")  # about a field that SGLang adds to each reply
 job = json.loads(Path(sys.argv[1]).read_text())
 grade(job["rows"][:1], True, 1, 1)  # the first evaluation pays for lazy imports
 Path("result.json").write_text(json.dumps([grade(job["rows"], **run) for run in job["runs"]]))
