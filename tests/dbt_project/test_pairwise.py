@@ -75,7 +75,9 @@ def test_balancing_undoes_a_first_slot_bonus(warehouse):
     ]
     assert "a bias toward the first" in results.said(topic="position_bias")
     assert "1 of judge's 22 vanilla verdicts" in results.said(topic="failures")
-    assert len(results.rows("int_ranking_input")) == 21
+    assert results.rows("int_ranking_input") == []
+    study.verdict(0, "ac", "first")
+    assert len(warehouse(study).rows("int_ranking_input")) == 22
 
 
 def test_decimals_and_bare_winners_tie_exactly(warehouse):
