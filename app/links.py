@@ -90,7 +90,7 @@ def misordered(row: Row, _column: str) -> Link:
 
 def incomplete(row: Row, column: str) -> Link:
     if row["stage"] == "pairwise":
-        return Link("pairs", {"judge": row["model"], "show": "a judgment failed"})
+        return pairs(row, judge=row["model"], show="a judgment failed")
     if row["stage"] in ("round1", "round2"):
         cut_off = column == "cut_off" or not row["failed"]
         return answers(row, generator=row["model"], show="cut off" if cut_off else "failed")

@@ -29,7 +29,8 @@ with judged as (
     any_value(outcome) filter (shown_first = 'a') as a_first,
     any_value(outcome) filter (shown_first = 'b') as b_first,
     any_value(outcome) filter (shown_first = 'both') as balanced,
-    bool_or(outcome != human_outcome) filter ({literal(order)} in (shown_first, 'both')) as people_disagree,
+    bool_or(outcome != human_outcome and not withheld)
+      filter ({literal(order)} in (shown_first, 'both')) as people_disagree,
     round(avg(margin), 10) as margin,
     any_value(human_outcome) as people
   from pair_verdicts where method = {literal(method)} group by all

@@ -3,7 +3,6 @@
 import hashlib
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 from app import journal
@@ -19,12 +18,13 @@ HAS_BOTH_TEXTS = "\n".join(
 )
 
 
-@dataclass(frozen=True)
 class Review:
-    study: Study
-    annotator: str
-    source: str
-    """`queue` for the most uncertain pairs, or `random`."""
+    def __init__(self, study: Study, annotator: str, source: str) -> None:
+        """`source` is `queue` for the most uncertain pairs, or `random`."""
+        self.study, self.annotator, self.source = study, annotator, source
+        # Read now: a button saves its label after the page's connection has closed.
+        rows = study.rows("select question_id, system, md5(answer) as digest from system_answers")
+        self._digests = {(row["question_id"], row["system"]): row["digest"] for row in rows}
 
     @cached_property
     def _entries(self) -> dict[Pair, Row]:
@@ -34,11 +34,6 @@ class Review:
             for pair, entry in entries.items()
             if entry["winner"] is not None and entry.get("answers_md5") in (None, self._answers_md5(pair))
         }
-
-    @cached_property
-    def _digests(self) -> dict[tuple[str, str], str]:
-        rows = self.study.rows("select question_id, system, md5(answer) as digest from system_answers")
-        return {(row["question_id"], row["system"]): row["digest"] for row in rows}
 
     def _answers_md5(self, pair: Pair) -> dict[str, str | None]:
         """Saved with a label, which stops counting if a later run changes either text."""

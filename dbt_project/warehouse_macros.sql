@@ -23,7 +23,7 @@ compared as (
     from rated
     inner join ratings using (dataset, question_id, generator, arm)
     where mode = 'blind' and rated.rating is not null
-        and (not is_self or (select count(distinct judge) = 1 from panels))
+        and (not is_self or (select count(distinct judge) = 1 from ratings))
     union all
     select
         'stance', 'stance model', dataset, question_id,

@@ -20,7 +20,10 @@ from orchestration.key_index import KeyIndex
 FORMAT_VERSION = 1
 SECONDS_BETWEEN_WRITES = 1.0
 SCHEMA = Path(__file__).with_name("store.sql")
-CALLS_IN_SPAN = "select key, completed, outcome from calls where rowid between ? and ? order by rowid"
+WANTED_IN_SPAN = """
+    select key, completed, outcome from calls semi join wanted using (key)
+    where calls.rowid between ? and ? order by calls.rowid
+"""
 
 _decode_reply = msgspec.json.Decoder(Reply).decode
 _decode_failure = msgspec.json.Decoder(Failure).decode
@@ -42,7 +45,6 @@ class Store:
 
     def lookup(self, keys: Collection[str]) -> dict[str, Outcome]:
         self._write()
-        wanted = set(keys)
         found: dict[str, Outcome] = {}
         with self._database_lock:
             added = self._connection.sql(
@@ -52,9 +54,10 @@ class Store:
                 (chunk["key"].to_pylist(), chunk["rowid"].to_numpy())
                 for chunk in added.to_arrow_reader(100_000)
             )
-            for span in self._index.spans(wanted):
-                for key, completed, outcome in self._connection.execute(CALLS_IN_SPAN, span).fetchall():
-                    if key in wanted and (completed or not isinstance(found.get(key), Reply)):
+            self._connection.register("wanted", pa.table({"key": pa.array(keys, pa.string())}))
+            for span in self._index.spans(keys):
+                for key, completed, outcome in self._connection.execute(WANTED_IN_SPAN, span).fetchall():
+                    if completed or not isinstance(found.get(key), Reply):
                         found[key] = (_decode_reply if completed else _decode_failure)(outcome)
         return found
 

@@ -78,7 +78,7 @@ help as (
         count(*) filter (verdicts.human_decided) as human_decided,
         {{ random_accuracy(outcome('margin') ~ ' = human_outcome', 'verdicts.human_decided') }} as random_accuracy
     from verdicts
-    where method = 'hitlc' and human_outcome is not null and not withheld
+    where method = 'hitlc' and human_outcome is not null
     group by all
 )
 

@@ -102,6 +102,7 @@ class OpenAiEngine:
                     ) from None
 
     def run(self, groups: Sequence[Sequence[Request]], deliver: Deliver) -> None:
+        self._lists_models = True
         asyncio.run(self._run(groups, deliver))
 
     def close(self) -> None:
@@ -157,7 +158,7 @@ class OpenAiEngine:
                     not self._logprobs_optional
                 )  # only now is the parameter known to be the cause
             else:
-                self._logprobs_optional = False
+                self._logprobs, self._logprobs_optional = True, False
             return completion
         return await self._post(client, body)
 

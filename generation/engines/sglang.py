@@ -3,7 +3,7 @@
 import asyncio
 import re
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -192,7 +192,8 @@ async def _verify(client: Client, settings: ModelSettings) -> _ServerInfo:
     if server.revision is not UNSET and _is_other_revision(settings, model, server.revision):
         raise InputError(
             f"{client.url} serves revision {server.revision or 'main'} of {settings.model}, but the study "
-            f"uses {settings.revision}. Set `revision` in study.toml, or restart the server with --revision."
+            f"uses {settings.revision}. Restart the server with --revision {settings.revision}, "
+            "or set `revision` in study.toml to the server's."
         )
     if server.allow_auto_truncate:
         raise InputError(f"{client.url} would cut long prompts. Start it without --allow-auto-truncate.")
@@ -203,8 +204,17 @@ def _is_other_revision(settings: ModelSettings, model: _ModelInfo, served: str |
     if not _COMMIT.fullmatch(settings.revision or "") or (not served and model.model_path != settings.model):
         return False  # a folder, on either side, has no revision to compare
     if not _COMMIT.fullmatch(served or ""):
-        served = current_revision(settings.model_copy(update={"revision": served}))
-    return served != settings.revision
+        served = _commit_of(settings.model, served)
+    return served not in (settings.revision, None)
+
+
+@cache
+def _commit_of(model: str, branch: str | None) -> str | None:
+    """Asked once, so that an edit on the hub does not stop a run. None where the hub cannot say."""
+    try:
+        return current_revision(ModelSettings(engine="sglang", model=model, revision=branch))
+    except InputError:
+        return None
 
 
 async def _describe(client: Client, name: str, shape: type) -> Any:

@@ -11,6 +11,10 @@ from generation.parsing.scores import read_scores
 from generation.parsing.text import failure, own_words
 
 MIN_MASS = 0.5
+# A digit that stands apart from what follows: no part of a range, a sentence or a list of several lines.
+_DIGIT_APART = re.compile(
+    r"[0-9](?:\s*\n|[,;。](?!\s?[0-9])|: |\s?[-–—](?!\s?[0-9])|[.)] (?!(?s:.*)\s2[.)]))"
+)
 
 
 class Label(Struct, frozen=True):
@@ -24,18 +28,19 @@ def read_label(reply: Reply, labels: Sequence[str]) -> Label | Failure:
     if reply.probabilities is None or reply.finish_reason == "refusal":
         return _stated(reply, labels)
     label = _likeliest(reply.probabilities, len(labels))
-    return (reply.text and isinstance(label, Label) and _false_start(reply, labels)) or label
+    return (reply.text and isinstance(label, Label) and _false_start(reply, labels, label)) or label
 
 
-def _false_start(reply: Reply, labels: Sequence[str]) -> Failure | None:
+def _false_start(reply: Reply, labels: Sequence[str], likeliest: Label) -> Failure | None:
     """Probabilities are the first token's, which may have begun a list, a 10 or a rating later withdrawn."""
     text = (reply.text or "").strip()
     if text in labels:
         return None
     stated = _stated(structs.replace(reply, finish_reason="stop"), labels)
     if isinstance(stated, Label):
-        return None if text.startswith(labels[stated.index]) else failure("conflicting verdicts", reply)
-    return None if stated.reason == "no score" and re.match(r"[0-9]\s", text) else stated
+        agrees = stated.index == likeliest.index or text.startswith(labels[stated.index])
+        return None if agrees else failure("conflicting verdicts", reply)
+    return None if stated.reason == "no score" and _DIGIT_APART.match(text) else stated
 
 
 def _stated(reply: Reply, labels: Sequence[str]) -> Label | Failure:

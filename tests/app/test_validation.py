@@ -114,3 +114,13 @@ def test_the_sample_holds_each_text_once_and_only_grows(study):
     study.connection.execute("insert into answers select * replace ('no_peer' as arm) from answers")
     fresh, further = Validation(study, "someone else").sample(), Validation(study, "me").sample()
     assert (len(fresh), len(further)) == (50, 60) and further[:50] == fresh
+
+
+def test_a_blank_rating_in_a_users_file_is_not_compared(study):
+    rate(study, *noisy_labels(0, n=10))
+    rows = study.rows(
+        "with mine as (select *, md5(answer) as answer_md5, if(question_id < '3', 4, null) as rating"
+        " from answers)"
+        " from agreement_with_user('mine') where measure = 'rating'"
+    )
+    assert [row["n"] for row in rows] == [3]

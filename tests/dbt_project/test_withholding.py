@@ -1,3 +1,5 @@
+from itertools import product
+
 import pytest
 
 from tests.dbt_project.studies import ARMS, Study, add_noisy_verdicts
@@ -134,8 +136,10 @@ def test_pairwise_estimates_are_withheld_by_matchup_and_method(warehouse, method
         return {(row["method"], row["system_a"] + row["system_b"]) for row in results.rows(table)}
 
     gone = {(name, matchup) for name in resting[method] for matchup in matchups}
-    assert len(cells("pair_verdicts")) == 15
-    assert cells("win_rates") == cells("pair_verdicts") - gone
+    everything = set(product(resting["vanilla"] | resting["mec"], ["ab", "ac", "bc"]))
+    assert cells("pair_verdicts") == everything - {cell for cell in gone if cell[0] == "hitlc"}
+    assert cells("win_rates") == everything - gone
+    assert cells("review_queue") == {cell for cell in everything - gone if cell[0] == "mec_bpc"}
     assert cells("position_bias") == {cell for cell in cells("win_rates") if cell[0] in resting}
     ranked = results.rows("int_ranking_input", method=method, first_system="a")
     assert {"a" + row["second_system"] for row in ranked} == {"ab", "ac"} - set(matchups)

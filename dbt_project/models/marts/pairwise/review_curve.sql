@@ -10,7 +10,7 @@ routed as (
     from ranked
     inner join {{ ref('pair_verdicts') }} using (question_id, judge, system_a, system_b, method)
     cross join (select step / 20 as review_share from range(21) as steps (step))
-    where human_outcome is not null and not withheld
+    where human_outcome is not null
 )
 
 select

@@ -1,6 +1,6 @@
 with balanced as (
     select * from {{ ref('int_pair_margins') }}
-    where shown_first = 'both' and all_samples
+    where shown_first = 'both' and all_samples and not withheld
     qualify (method = 'mec_bpc') = bool_or(method = 'mec_bpc') over (partition by judge)
 )
 

@@ -135,7 +135,7 @@ models:
       - &failed {name: failed, description: "Those missing or unreadable."}
       - {name: cut_off, description: "Answers that stopped at max_tokens."}
       - {name: failed_share, description: "failed / planned."}
-      - {name: too_incomplete, description: "More than 5%, and more than two, failed. A single cell that is past these limits shows in withheld."}
+      - {name: too_incomplete, description: "More than 5%, and more than two, failed. A single cell past these limits shows in withheld, if an estimate of that cell rests on it."}
 
   - name: withheld
     description: "One row per measure, cell and cause. Estimates that need that measure of that cell are not published."
