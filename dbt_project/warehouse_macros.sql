@@ -8,7 +8,7 @@ from query_table(user_ratings) as person
 inner join answers using (dataset, question_id, generator, arm)
 group by all
 -- As a `where`, this would become part of the join and hash every answer in the study.
-having bool_or(md5(answer) = answer_md5);
+having bool_or(md5(answers.answer) = person.answer_md5);
 
 -- Each judge's blind rating, and the stance model's reading, against the person's.
 -- Kappa is Cohen's: quadratically weighted for ratings, unweighted for stances. Its interval is the
