@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from orchestration.workspace import private_folder
+from orchestration.folders import private_folder
 
 SETTINGS = """\
 telemetry:

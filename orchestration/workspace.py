@@ -16,16 +16,11 @@ from generation.runner import Runner
 from generation.study_file import read_study
 from orchestration.build_database import BuildDatabase, open_build_database
 from orchestration.fingerprints import code_fingerprint, fingerprint
+from orchestration.folders import private_folder
 from orchestration.locking import study_lock
 from orchestration.store import Store
 
 RECORDED_PACKAGES = ("asch", "dagster", "dbt-core", "duckdb", "torch", "transformers")
-
-
-def private_folder(study: Path) -> Path:
-    folder = study / ".asch"
-    folder.mkdir(exist_ok=True)
-    return folder
 
 
 @contextmanager
