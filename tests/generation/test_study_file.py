@@ -76,3 +76,10 @@ def test_too_many_calls_are_refused(tmp_path, monkeypatch):
     monkeypatch.setattr("generation.experiment.MAX_PLANNED_CALLS", 1000)
     with pytest.raises(InputError, match="plans up to 1,248 calls"):
         Experiment(study_in(tmp_path, VALID)).check()
+
+
+def test_a_system_cannot_have_the_name_of_a_draw(tmp_path):
+    settings = (PRESETS / "pairwise/study.toml").read_text()
+    (tmp_path / "study.toml").write_text(settings.replace("careful =", "Tie ="))
+    with pytest.raises(InputError, match="cannot be called 'tie'"):
+        read_study(tmp_path)
