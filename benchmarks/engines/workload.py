@@ -110,7 +110,7 @@ def run_asch(settings: ModelSettings, engine: Engine, tasks: Sequence[Task]) -> 
 def token_report(settings: ModelSettings, tasks: Sequence[Task], usage: Usage) -> str:
     encode = token_encoder(settings)
     assert encode
-    prompts = sorted(map(encode, {task.request for task in tasks}))
+    prompts = list(map(encode, {task.request for task in tasks}))
     tree = prefix_tree_size(prompts)
     computed = usage.prompt_tokens - usage.cached_tokens
     return f"tokens {usage.prompt_tokens}, in the tree {tree}, computed {computed} ({computed / tree:.3f}x)"

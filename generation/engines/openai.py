@@ -146,21 +146,20 @@ class OpenAiEngine:
 
     async def _send(self, client: Client, request: Generate | Score) -> _Completion:
         body = self._body(request)
-        if isinstance(request, Score) and self._logprobs:
-            try:
-                completion = await self._post(client, body | {"logprobs": True, "top_logprobs": 20})
-            except CallError as error:
-                about_them = error.failure.reason == failures.REJECTED and "logprobs" in str(error).lower()
-                if not (about_them and self._logprobs_optional):
-                    raise
-                completion = await self._post(client, body)
-                self._logprobs = (
-                    not self._logprobs_optional
-                )  # only now is the parameter known to be the cause
-            else:
-                self._logprobs, self._logprobs_optional = True, False
+        if not (isinstance(request, Score) and self._logprobs):
+            return await self._post(client, body)
+        try:
+            completion = await self._post(client, body | {"logprobs": True, "top_logprobs": 20})
+        except CallError as error:
+            about_them = error.failure.reason == failures.REJECTED and "logprobs" in str(error).lower()
+            if not (about_them and self._logprobs_optional):
+                raise
+            completion = await self._post(client, body)
+            # So the parameter was the cause, unless another call has succeeded with it meanwhile.
+            self._logprobs = not self._logprobs_optional
             return completion
-        return await self._post(client, body)
+        self._logprobs, self._logprobs_optional = True, False
+        return completion
 
     async def _post(self, client: Client, body: dict[str, object]) -> _Completion:
         try:

@@ -28,7 +28,9 @@ def read_label(reply: Reply, labels: Sequence[str]) -> Label | Failure:
     if reply.probabilities is None or reply.finish_reason == "refusal":
         return _stated(reply, labels)
     label = _likeliest(reply.probabilities, len(labels))
-    return (reply.text and isinstance(label, Label) and _false_start(reply, labels, label)) or label
+    if isinstance(label, Failure) or not reply.text:
+        return label
+    return _false_start(reply, labels, label) or label
 
 
 def _false_start(reply: Reply, labels: Sequence[str], likeliest: Label) -> Failure | None:

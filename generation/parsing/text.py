@@ -33,7 +33,7 @@ def read_answer(reply: Reply) -> str | Failure:
     kept: list[str] = []
     thinking, position = False, 0
     for tag in _THINKING_TAG.finditer(text):
-        closes = bool(tag[1] or tag[2])
+        closes = _closes(tag)
         if closes and not thinking:  # some chat templates open the block themselves
             kept.clear()
         elif not thinking:
@@ -46,8 +46,8 @@ def read_answer(reply: Reply) -> str | Failure:
 
 def open_thinking(prompt: str) -> str:
     """The tag that leaves a prompt's thinking block open, as DeepSeek-R1's template does, or nothing."""
-    last = [*_THINKING_TAG.finditer(prompt)][-1:]
-    return "".join(tag[0] for tag in last if not (tag[1] or tag[2]))
+    tags = list(_THINKING_TAG.finditer(prompt))
+    return tags[-1][0] if tags and not _closes(tags[-1]) else ""
 
 
 def own_words(reply: Reply) -> str | Failure:
@@ -70,6 +70,10 @@ def own_words(reply: Reply) -> str | Failure:
 def failure(reason: str, reply: Reply) -> Failure:
     text = reply.text or ""
     return Failure(reason, text if len(text) <= 200 else f"{text[:100]} … {text[-100:]}")
+
+
+def _closes(tag: re.Match[str]) -> bool:
+    return bool(tag[1] or tag[2])
 
 
 def _tidy(text: str) -> str:
