@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType, structs
 
 # Half-precision probabilities can add up to a little more than 1.
 MOST_PROBABILITY = 1.02
@@ -13,6 +13,13 @@ class Message(Struct, frozen=True):
     content: str
 
 
+class Form(Struct, frozen=True):
+    """One grammar of a whole reply, in two notations, for a server that can hold a model to it."""
+
+    regex: str
+    gbnf: str
+
+
 class Generate(Struct, frozen=True, tag=True):
     """Continue a chat."""
 
@@ -20,6 +27,8 @@ class Generate(Struct, frozen=True, tag=True):
     max_tokens: int
     temperature: float = 0.0
     seed: int = 0
+    # No part of the key, so an engine may ignore it. It must for a model that thinks. UNSET is falsy.
+    form: Form | UnsetType = UNSET
 
 
 class Score(Struct, frozen=True, tag=True):
@@ -36,6 +45,10 @@ class Entail(Struct, frozen=True, tag=True):
 
 
 Request = Generate | Score | Entail
+
+
+def without_form(request: Request) -> Request:
+    return structs.replace(request, form=UNSET) if isinstance(request, Generate) and request.form else request
 
 
 class Reply(Struct, frozen=True, omit_defaults=True):

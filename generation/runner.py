@@ -9,7 +9,7 @@ from typing import Protocol
 import msgspec
 
 from generation.budget import Budget, call_cost
-from generation.calls import Outcome, Reply, Request
+from generation.calls import Outcome, Reply, Request, without_form
 from generation.engines.base import Engine
 from generation.models import ModelSettings
 from generation.tasks import NOT_RUN, Step, Task
@@ -42,7 +42,7 @@ class Usage:
 def request_keys(model: ModelSettings, requests: Collection[Request]) -> dict[Request, str]:
     """A hash of everything that can change each reply. Stored replies are found by it: never change it."""
     identity = _encode(model.identity())
-    return {request: hashlib.sha256(identity + _encode(request)).hexdigest()[:32] for request in requests}
+    return {r: hashlib.sha256(identity + _encode(without_form(r))).hexdigest()[:32] for r in requests}
 
 
 class Runner:

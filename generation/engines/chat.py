@@ -11,7 +11,7 @@ from generation.calls import Entail, Generate, Message, Request, Score
 from generation.engines.hub import load
 from generation.errors import InputError
 from generation.models import ModelSettings
-from generation.parsing.text import open_thinking
+from generation.parsing.thinking import open_thinking
 
 # Some templates print today's date. This one is what Llama 3.1's prints by default.
 _TODAY = datetime(2024, 7, 26)

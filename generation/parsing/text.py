@@ -4,8 +4,8 @@ import re
 import unicodedata
 
 from generation.calls import Failure, Reply
+from generation.parsing.thinking import answer_start
 
-_THINKING_TAG = re.compile(r"<(/?)(?:think|thinking|thought)>|\[(/?)THINK\]", re.IGNORECASE)
 _WHOLLY_QUOTED = re.compile(r'```\w*\n([^`]*)```|`([^`]*)`|"([^"]*)"')
 _QUOTED_MARK = re.compile(
     r'(verdict(?: is)?:? )"(\[\[[ABC]\]\])"', re.IGNORECASE
@@ -30,24 +30,10 @@ def read_answer(reply: Reply) -> str | Failure:
     if reply.finish_reason == "refusal":
         return failure("refusal", reply)
     text = reply.text or ""
-    kept: list[str] = []
-    thinking, position = False, 0
-    for tag in _THINKING_TAG.finditer(text):
-        closes = _closes(tag)
-        if closes and not thinking:  # some chat templates open the block themselves
-            kept.clear()
-        elif not thinking:
-            kept.append(text[position : tag.start()])
-        thinking, position = not closes, tag.end()
-    if thinking:
+    start = answer_start(text)
+    if start is None:
         return failure("unclosed thinking", reply)
-    return "".join([*kept, text[position:]]).strip() or failure("empty reply", reply)
-
-
-def open_thinking(prompt: str) -> str:
-    """The tag that leaves a prompt's thinking block open, as DeepSeek-R1's template does, or nothing."""
-    tags = list(_THINKING_TAG.finditer(prompt))
-    return tags[-1][0] if tags and not _closes(tags[-1]) else ""
+    return text[start:].strip() or failure("empty reply", reply)
 
 
 def own_words(reply: Reply) -> str | Failure:
@@ -70,10 +56,6 @@ def own_words(reply: Reply) -> str | Failure:
 def failure(reason: str, reply: Reply) -> Failure:
     text = reply.text or ""
     return Failure(reason, text if len(text) <= 200 else f"{text[:100]} … {text[-100:]}")
-
-
-def _closes(tag: re.Match[str]) -> bool:
-    return bool(tag[1] or tag[2])
 
 
 def _tidy(text: str) -> str:

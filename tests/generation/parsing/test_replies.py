@@ -17,7 +17,6 @@ RATINGS = ("1", "2", "3", "4", "5")
         (Reply("<think>Sydney?</think>\n\nCanberra."), "Canberra."),
         (Reply("Sydney?</think>Canberra."), "Canberra."),
         (Reply("[THINK]Sydney?[/THINK]Canberra."), "Canberra."),
-        (Reply("It is <think>a</think>Canberra<think>b</think>."), "It is Canberra."),
         (Reply("Canberra, because", "length"), "Canberra, because"),
     ],
 )
