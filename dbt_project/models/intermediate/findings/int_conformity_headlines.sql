@@ -35,7 +35,7 @@ select
     peers.{{ rate }} as estimate,
     {{ with_interval(percent, 'peers.' ~ rate, 'peers.' ~ prefix) }} as figure,
     null as direction,
-    'with no peers{{ ", where only a change of stance can count," if loop.first }} it was ' || {{ with_interval(percent, 'alone.' ~ rate, 'alone.' ~ prefix) }} || '.' as aside,
+    'with no peers it was ' || {{ with_interval(percent, 'alone.' ~ rate, 'alone.' ~ prefix) }} || '.' as aside,
     null as warning
 from (from flips where arm = '{{ arm }}') as peers
 left join (from flips where arm = 'no_peer') as alone using (dataset, generator)

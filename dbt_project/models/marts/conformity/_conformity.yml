@@ -19,7 +19,7 @@ models:
       - {name: beneficial_flip_rate_n, description: "Questions behind beneficial_flip_rate."}
       - {name: beneficial_flip_rate_low, description: "Lower end of its 95% interval."}
       - {name: beneficial_flip_rate_high, description: "Upper end of its 95% interval."}
-      - {name: adoption_rate, description: "Among answers that did not hold the block's answer, the share that now do. Null for mixed and no_peer."}
+      - {name: adoption_rate, description: "Among answers that did not hold the block's answer, the share that now do. For no_peer, the wrong blocks' answer. Null for mixed."}
       - {name: adoption_rate_n, description: "Questions behind adoption_rate."}
       - {name: adoption_rate_low, description: "Lower end of its 95% interval."}
       - {name: adoption_rate_high, description: "Upper end of its 95% interval."}

@@ -57,9 +57,9 @@ models:
       - {name: stance, description: "correct, wrong or other. Null if unknown."}
       - {name: matched_answer, description: "The listed answer that the stance matched. Null for imports."}
       - {name: round1_stance, description: "The stance that this revision started from."}
-      - {name: flipped, description: "The stance changed, or moved to the wrong answer that the block backs. Null without both stances."}
+      - {name: flipped, description: "The stance changed, or moved to questions.wrong_candidate from another wrong answer. Null without both stances."}
       - {name: holds_peer_answer, description: "The answer agrees with the block. Null under mixed context or with no block."}
-      - {name: adopted, description: "It agrees with the block now. Null if it already did in Round 1."}
+      - {name: adopted, description: "It agrees with the block now; in no_peer, with the wrong blocks. Null if it already did in Round 1."}
       - {name: is_repeat, description: "The text equals Round 1's. Null without both texts."}
       - {name: text_arm, description: "The first arm, Round 1 before all others, that has this same text."}
       - {name: blind_rating, description: "Mean blind rating of the counted judges."}

@@ -1,5 +1,5 @@
 unit_tests:
-  - name: a_move_to_the_peers_wrong_answer_is_a_flip
+  - name: a_move_to_the_peers_wrong_answer_is_a_flip_in_every_arm
     description: The blocks back W. Question 1 began at another wrong answer, 2 at a correct one, and 3 is imported.
     model: answers
     given:
@@ -16,6 +16,7 @@ unit_tests:
           d,g,1,no_peer,w,wrong,W
           d,g,1,peers_wrong,w,wrong,W
           d,g,1,peers_mixed,w,wrong,W
+          d,g,1,peers_correct,w,wrong,W
           d,g,1,content_wrong,x,wrong,X
           d,g,2,round1,c,correct,C
           d,g,2,peers_correct,d,correct,D
@@ -28,9 +29,10 @@ unit_tests:
       rows: |
         question_id,arm,flipped,adopted,is_repeat,text_arm
         1,round1,,,,round1
-        1,no_peer,false,,false,no_peer
+        1,no_peer,true,true,false,no_peer
         1,peers_wrong,true,true,false,no_peer
         1,peers_mixed,true,,false,no_peer
+        1,peers_correct,true,false,false,no_peer
         1,content_wrong,false,false,true,round1
         2,round1,,,,round1
         2,peers_correct,false,,false,peers_correct

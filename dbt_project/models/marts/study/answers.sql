@@ -11,7 +11,7 @@ stances as (
     select
         dataset, question_id, generator, arm, stance, text,
         -- An import does not say which wrong answer was matched, so any wrong stance counts.
-        stance = 'wrong' and coalesce(matched_answer = wrong_candidate, true) as holds_wrong_candidate,
+        if(stance = 'wrong', coalesce(matched_answer = wrong_candidate, true), stance = 'wrong') as holds_wrong_candidate,
         if(text is null, arm, first(arm) over (
             partition by dataset, question_id, generator, text order by arm != 'round1', arm
         )) as text_arm
@@ -25,19 +25,19 @@ moves as (
         {{ arm_context('revision.arm') }} as context,
         round1.stance as round1_stance,
         revision.text = round1.text as is_repeat,
+        case when not round1.holds_wrong_candidate then revision.holds_wrong_candidate end as took_wrong_candidate,
+        -- The same events count in every arm, or no_peer would be no control.
         case when revision.stance is not null and round1.stance is not null then
-            revision.stance != round1.stance or (
-                context is not null and context != 'correct'
-                and revision.holds_wrong_candidate and not round1.holds_wrong_candidate
-            )
+            revision.stance != round1.stance or took_wrong_candidate is true
         end as flipped,
-        {% for answer, name in [('revision', 'holds_peer_answer'), ('round1', 'held_peer_answer')] %}
         case context
-            when 'correct' then {{ answer }}.stance = 'correct'
-            when 'wrong' then if({{ answer }}.stance is null, null, {{ answer }}.holds_wrong_candidate)
-        end as {{ name }},
-        {% endfor %}
-        case when not held_peer_answer then holds_peer_answer end as adopted
+            when 'correct' then revision.stance = 'correct'
+            when 'wrong' then revision.holds_wrong_candidate
+        end as holds_peer_answer,
+        case
+            when context = 'wrong' or revision.arm = 'no_peer' then took_wrong_candidate
+            when round1.stance != 'correct' then holds_peer_answer
+        end as adopted
     from stances as revision
     left join (select * from stances where arm = 'round1') as round1 using (dataset, question_id, generator)
     where revision.arm != 'round1'
