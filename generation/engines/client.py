@@ -1,4 +1,4 @@
-"""HTTP calls to a model server: bounded retries, and a quick stop when no call can succeed."""
+"""HTTP calls to a model server: one pace, bounded retries, and a quick stop when no call can succeed."""
 
 import asyncio
 import os
@@ -11,17 +11,27 @@ from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
 import msgspec
-from tenacity import AsyncRetrying, RetryCallState, retry_if_exception, wait_exponential, wait_random
+from tenacity import (
+    AsyncRetrying,
+    RetryCallState,
+    retry_if_exception,
+    stop_after_attempt,
+    wait_exponential,
+    wait_random,
+)
 
 from generation.calls import Failure
-from generation.engines import failures
+from generation.engines import failures, pacing
+from generation.engines.redaction import without_key
 from generation.errors import InputError, RunError
 from generation.models import ModelSettings
 
 FIRST_WAIT, LONGEST_WAIT = 0.5, 120.0  # seconds
 _RETRIES, _TIMEOUT, _PROBE_TIMEOUT = 6, 300.0, 60.0
-_TRANSIENT = {failures.RATE_LIMITED, failures.SERVER_ERROR, failures.CONNECTION, failures.TIMEOUT}
+_TRANSIENT = {failures.SERVER_ERROR, failures.CONNECTION}
+_WAITED_OUT = {failures.RATE_LIMITED, failures.TIMEOUT}  # each attempt takes minutes
 _TOO_LONG = re.compile(r"context.(length|size|window)|maximum allowed length|too long", re.IGNORECASE)
+_OVER_ANY_WINDOW = re.compile(r"request too large", re.IGNORECASE)  # more tokens than a minute allows
 _NO_QUOTA = re.compile(r"insufficient_quota|billing_hard_limit|credit balance")
 
 
@@ -51,6 +61,7 @@ class Client:
         self._retries = _RETRIES if settings.retries is None else settings.retries
         self._last_success = self._last_interruption = self._last_verified = 0.0
         self._probing, self._verifying = asyncio.Lock(), asyncio.Lock()
+        self._pace = pacing.Pace()
 
     async def __aenter__(self) -> Self:
         address = urlsplit(self.url)
@@ -70,7 +81,23 @@ class Client:
         await self._session.close()
 
     async def send(self, path: str, shape: Any, body: object = None, **options: Any) -> Any:
-        """One attempt: a POST of the body, or else a GET. Returns the reply decoded as `shape`."""
+        """A POST of the body, or else a GET, which waits out a rate limit. Decodes the reply as `shape`."""
+        again = False
+        while True:
+            sent = await self._pace.turn()
+            try:
+                reply = await self._exchange(path, shape, body, **options)
+            except CallError as error:
+                limited = error.failure.reason == failures.RATE_LIMITED
+                if not (limited and self._pace.refused(sent, error.retry_after, again=again)):
+                    raise
+                again = True
+            else:
+                if body is not None:  # a list of models is not under the same limit
+                    self._pace.accepted(sent)
+                return reply
+
+    async def _exchange(self, path: str, shape: Any, body: object, **options: Any) -> Any:
         method, data = ("GET", None) if body is None else ("POST", msgspec.json.encode(body))
         if body is None:
             options["timeout"] = aiohttp.ClientTimeout(
@@ -99,7 +126,7 @@ class Client:
         probe: Callable[[], Awaitable[object]],
         verify: Callable[[], Awaitable[object]],
     ) -> Any:
-        """What `send` returns, or a Failure after the retries.
+        """What `send` returns, or a Failure that is the call's own. A broken server stops the run.
 
         `probe` makes the smallest call of the same kind, to tell a bad call from a bad server.
         `verify` raises if the server holds another model, which a restart can bring about.
@@ -124,9 +151,18 @@ class Client:
         try:
             return await self.retried(attempt)
         except CallError as error:
-            if error.failure.reason != failures.TOO_LONG:
-                await self._stop_if_hopeless(probe, started, error.failure)
-            return error.failure
+            last = error
+        if last.failure.reason in _TRANSIENT | _WAITED_OUT:
+            # The server may have been down for every attempt, so the last one follows a sign of life.
+            await self._stop_if_hopeless(probe, time.monotonic(), last.failure)
+            try:
+                return await attempt()
+            except CallError as error:
+                last = error
+        if last.failure.reason != failures.TOO_LONG:
+            about_the_call = last.status in (400, 422)
+            await self._stop_if_hopeless(probe, started if about_the_call else time.monotonic(), last.failure)
+        return last.failure
 
     async def retried(self, attempt: Callable[[], Awaitable[Any]]) -> Any:
         """Tenacity costs a fifth of a call's processor time, so it takes over only at the first error."""
@@ -140,12 +176,8 @@ class Client:
                 raise unseen.pop()
             return await attempt()
 
-        return await AsyncRetrying(retry=_IF_TRANSIENT, stop=self._spent, wait=_wait, reraise=True)(again)
-
-    def _spent(self, state: RetryCallState) -> bool:
-        # Each hang costs a whole timeout, so it gets one more try at most.
-        hung = _raised(state).failure.reason == failures.TIMEOUT
-        return state.attempt_number > (min(1, self._retries) if hung else self._retries)
+        spent = stop_after_attempt(self._retries + 1)
+        return await AsyncRetrying(retry=_IF_TRANSIENT, stop=spent, wait=_wait, reraise=True)(again)
 
     async def _stop_if_hopeless(
         self, probe: Callable[[], Awaitable[object]], since: float, failure: Failure
@@ -154,8 +186,8 @@ class Client:
             if self._last_success > since:
                 return
             try:
-                await asyncio.wait_for(probe(), _PROBE_TIMEOUT)
-            except (CallError, TimeoutError):
+                await self.retried(probe)
+            except CallError:
                 raise RunError(
                     f"No call to {self._settings.model} at {self.url} succeeds ({failure.reason}: "
                     f"{failure.detail}). Mend that and run again: the replies so far are saved."
@@ -175,17 +207,23 @@ class Client:
             return RunError(f"The quota for {model} at {self.url} is spent. Add credit and run again.")
         if 300 <= status < 400:
             return InputError(f"{self.url} redirects (HTTP {status}). Give the final address as `url`.")
+        if status == 429 and _OVER_ANY_WINDOW.search(text):
+            return CallError(failures.TOO_LONG, detail, status)
+        wait = pacing.asked_wait(response.headers)
+        if status == 429 and wait > pacing.PATIENCE:
+            return RunError(
+                f"The quota for {model} at {self.url} is spent for the next {wait / 60:,.0f} minutes. "
+                "Run again then: the replies so far are saved."
+            )
         if status in (408, 429) or status >= 500:
             reason = failures.RATE_LIMITED if status == 429 else failures.SERVER_ERROR
-            seconds = re.fullmatch(r"\d+(\.\d+)?", response.headers.get("Retry-After", ""))
-            return CallError(reason, detail, status, float(seconds[0]) if seconds else 0.0)
+            return CallError(reason, detail, status, wait)
         too_long = status == 413 or _TOO_LONG.search(text)
         return CallError(failures.TOO_LONG if too_long else failures.REJECTED, detail, status)
 
     def _safe(self, text: str) -> str:
-        if self._key:
-            text = text.replace("\\/", "/").replace(self._key, "[key]")
-        return " ".join(text.split())[:400]
+        text = " ".join(text.split())[:4000]
+        return (without_key(text, self._key) if self._key else text)[:400]
 
 
 _IF_TRANSIENT = retry_if_exception(lambda e: isinstance(e, CallError) and e.failure.reason in _TRANSIENT)
