@@ -70,6 +70,7 @@ class Failure(Struct, frozen=True):
 
     reason: str  # a short phrase from a small set, so that failures can be counted by it
     detail: str = ""
+    lasting: bool = False  # the call would fail again, so later runs leave it be
 
 
 Outcome = Reply | Failure

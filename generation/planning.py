@@ -48,7 +48,7 @@ def plan_steps(
     def resolve(step: Step, tasks: Sequence[Task]) -> None:
         runner.recall(step, tasks)
         for task in tasks:
-            if task.reply:
+            if not task.needs_call:
                 continue
             if task.key not in counted:
                 counted.add(task.key)

@@ -9,7 +9,8 @@ from typing import Protocol
 import msgspec
 
 from generation.budget import Budget, call_cost
-from generation.calls import Outcome, Reply, Request, without_form
+from generation.calls import Failure, Outcome, Reply, Request, without_form
+from generation.engines import failures
 from generation.engines.base import Engine
 from generation.models import ModelSettings
 from generation.tasks import NOT_RUN, Step, Task
@@ -73,7 +74,7 @@ class Runner:
         model = self._models[step.model]
         waiting: dict[Request, list[Task]] = defaultdict(list)
         for task in tasks:
-            if task.reply is None or (retry_unreadable and task.failure):
+            if task.needs_call or (retry_unreadable and task.failure):
                 waiting[task.request].append(task)
         hits = len(tasks) - sum(map(len, waiting.values()))
         usage.tasks += len(tasks)
@@ -81,6 +82,8 @@ class Runner:
         advance(hits)
 
         def deliver(request: Request, outcome: Outcome) -> None:
+            if isinstance(outcome, Failure):
+                outcome = failures.as_stored(outcome, failed_before=waiting[request][0].failure != NOT_RUN)
             cost = call_cost(model, outcome)
             self._replies.save(waiting[request][0].key, step, outcome, cost)
             budget.spend(cost)

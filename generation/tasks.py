@@ -54,6 +54,10 @@ class Task:
     value: Any = None  # what `read` made of the reply; None after a failure
     failure: Failure | None = NOT_RUN
 
+    @property
+    def needs_call(self) -> bool:
+        return self.reply is None and not (self.failure and self.failure.lasting)
+
     def settle(self, outcome: Reply | Failure) -> None:
         self.reply = outcome if isinstance(outcome, Reply) else None
         value = self.read(outcome) if isinstance(outcome, Reply) else outcome

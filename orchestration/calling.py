@@ -57,4 +57,6 @@ def make_calls(
         usage |= schedule.usage
         for step, used in usage.items():
             workspace.store.record_usage(step, used)
+    if failures := sum(used.failures for used in usage.values()):
+        progress.note(f"Failed or unreadable results: {failures:,}. `asch run --retry-failed` asks again.")
     return usage

@@ -47,7 +47,7 @@ def _write_tables(workspace: Workspace, database: BuildDatabase) -> list[Tally]:
         failed = [task for task in tasks if task.failure]
         tallies[step].tasks += len(tasks)
         tallies[step].failures += len(failed)
-        tallies[step].unanswered += sum(task.reply is None for task in failed)
+        tallies[step].unanswered += sum(task.needs_call for task in failed)
 
     for table in collected_tables():
         reset_raw_table(database.connection, table)

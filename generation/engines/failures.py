@@ -3,6 +3,8 @@
 import math
 from collections.abc import Sequence
 
+from msgspec import structs
+
 from generation.calls import MOST_PROBABILITY, Failure
 
 TOO_LONG = "prompt too long"
@@ -20,6 +22,14 @@ NOT_PROBABILITIES = Failure(INVALID_NUMBERS, "the model gave NaN or impossible p
 
 def too_long(tokens: int, limit: int) -> Failure:
     return Failure(TOO_LONG, f"the call needs {tokens} tokens and the model takes {limit}")
+
+
+def as_stored(failure: Failure, *, failed_before: bool) -> Failure:
+    """An engine stops the run when its server is down, so a failure that it delivers is the call's own.
+
+    Only a server that breaks off in mid-reply can look alive, and those calls get one more run.
+    """
+    return structs.replace(failure, lasting=failed_before or failure.reason not in (ABORTED, MALFORMED))
 
 
 def are_probabilities(values: Sequence[float]) -> bool:

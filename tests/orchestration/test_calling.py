@@ -8,7 +8,7 @@ import pytest
 from aiohttp import web
 
 from generation.errors import InputError, RunError
-from orchestration.calling import make_calls
+from orchestration.calling import finished_steps, make_calls
 from orchestration.progress import LoggedProgress
 from orchestration.raw_tables import collect
 from orchestration.workspace import open_workspace
@@ -96,7 +96,7 @@ def test_a_moved_server_repeats_nothing(study, server):
         assert call(planted.write_study(study, other.url, DESIGN, questions=6), other) == {}
 
 
-def test_a_failed_call_is_counted_and_the_next_run_tries_it_again(study, server):
+def test_a_failed_call_is_counted_and_is_made_again_only_on_request(study, server):
     server.fault = about(2, "follower", lambda: web.Response(status=500))
     call(study, server)
     stages = raw(study, "select stage, count(*) from raw.failures group by all order by all")
@@ -105,9 +105,28 @@ def test_a_failed_call_is_counted_and_the_next_run_tries_it_again(study, server)
     assert raw(
         study, "select count(*) from raw.ratings where question_id = '2' and generator is not null"
     ) == [(0,)]
+    with open_workspace(study, None) as workspace:  # so no server is checked, and no model loaded
+        assert set(finished_steps(workspace, False)) == set(workspace.experiment.steps)
     server.fault = lambda body: None
-    assert call(study, server) == {"follower": 8, "reader": 1, "fair": 7}
+    assert call(study, server) == {}
+    assert call(study, server, retry_unreadable=True) == {"follower": 8, "reader": 1, "fair": 7}
     assert raw(study, "select count(*) from raw.failures") == [(0,)]
+
+
+def test_calls_that_met_a_broken_server_are_made_by_the_next_run(study, server):
+    server.fault = lambda body: web.Response(status=503) if server.calls["follower"] > 20 else None
+    with pytest.raises(RunError, match="No call to follower"):
+        call(study, server)
+    server.fault = lambda body: None
+    call(study, server)
+    assert raw(study, "select count(*) from raw.failures") == [(0,)]
+
+
+def test_a_reply_that_breaks_off_gets_one_more_run(study, server):
+    server.fault = about(2, "fair", lambda: web.Response(text='{"choices": ['))
+    call(study, server)
+    assert call(study, server)["fair"] >= 11
+    assert call(study, server) == {}
 
 
 @pytest.mark.parametrize("text", ["", None, "It depends.", "7"])
