@@ -101,9 +101,13 @@ def build(source: Path, target: Path, home: Path, flags: list[str], *, from_cond
         scratch = Path(name)
         link = cmdstan = scratch / "home"
         link.symlink_to(home)
-        shutil.copytree(FUNCTIONS, scratch, dirs_exist_ok=True, copy_function=shutil.copyfile)
+        (scratch / "functions").symlink_to(FUNCTIONS)
         shutil.copyfile(source, scratch / "model.stan")
-        settings = {"STANCFLAGS": f"--include-paths={scratch}", "PRECOMPILED_HEADERS": "false", "O": "1"}
+        settings = {
+            "STANCFLAGS": f"--include-paths={scratch}/functions",
+            "PRECOMPILED_HEADERS": "false",
+            "O": "1",
+        }
         preamble = ""
         if from_conda:
             cmdstan, preamble = link / "bin/cmdstan", activation_script(link)

@@ -1,6 +1,7 @@
 """Where a model's files come from: a commit on the Hugging Face hub, or a local folder."""
 
 import hashlib
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,6 +11,7 @@ from generation.errors import InputError
 from generation.models import FINGERPRINT, ModelSettings
 
 _MODEL_FILES = {".json", ".jinja", ".txt", ".model", ".safetensors", ".bin"}
+_WEIGHTS, _INDEX = "model.safetensors", "model.safetensors.index.json"
 _SAMPLES, _SAMPLE_BYTES = 2048, 16384  # a file of up to 32 MiB is hashed whole
 
 
@@ -37,6 +39,31 @@ def load(auto_class: Any, settings: ModelSettings, **options: object) -> Any:
         return auto_class.from_pretrained(
             settings.model, revision=source_revision(settings), trust_remote_code=False, **options
         )
+
+
+def fetch_one_copy(settings: ModelSettings) -> None:
+    """Where a repository has its weights twice, as Mistral's do, download the copy that is loaded.
+
+    SGLang downloads every safetensors file, unless the hub's cache already holds a whole copy.
+    """
+    if Path(settings.model).is_absolute():
+        return
+    from huggingface_hub import hf_hub_download, list_repo_files
+
+    def fetch(name: str) -> Path:
+        with _explained(settings):
+            return Path(hf_hub_download(settings.model, name, revision=settings.revision))
+
+    try:
+        files = set(list_repo_files(settings.model, revision=settings.revision))
+    except Exception:  # offline, the cache may do; the hub's and its transport's errors share no base
+        return
+    needed = (
+        set(json.loads(fetch(_INDEX).read_bytes())["weight_map"].values()) if _INDEX in files else {_WEIGHTS}
+    )
+    if needed < {name for name in files if name.endswith(".safetensors")}:
+        for name in sorted(needed):
+            fetch(name)
 
 
 def _fingerprint(folder: Path) -> str:

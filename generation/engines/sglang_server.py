@@ -8,12 +8,14 @@ import socket
 import subprocess
 import sys
 import time
+from contextlib import ExitStack
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 
-from generation.engines.hub import source_revision
+from generation.engines.hub import fetch_one_copy, source_revision
 from generation.errors import InputError, RunError
 from generation.models import ModelSettings
+from processes import supervision
 
 START_SECONDS = 3600  # the first start downloads the weights
 
@@ -35,6 +37,13 @@ def launch_command() -> list[str]:
     if not shutil.which(command[0]):
         raise InputError(f"ASCH_SGLANG names {command[0]}, which is not a program on this machine.")
     return command
+
+
+def _environment(command: list[str]) -> dict[str, str]:
+    """SGLang runs `ninja` from its environment's `bin`, which nobody has activated."""
+    folders = [str(Path(word).absolute().parent) for word in command if os.sep in word and shutil.which(word)]
+    path = os.pathsep.join([*folders, *os.get_exec_path()])
+    return os.environ | {"PATH": path, "PYTHONSAFEPATH": "1"}  # `python -m` must import nothing from a study
 
 
 def free_port() -> int:
@@ -61,21 +70,14 @@ class ManagedServer:
         name = re.sub(r"[^\w.-]", "_", Path(settings.model).name)
         log_folder.mkdir(parents=True, exist_ok=True)
         self._log = log_folder / f"sglang-{name}.log"
-        with self._log.open("wb") as log:
-            self._watchdog = subprocess.Popen(
-                [
-                    sys.executable,
-                    "-I",
-                    Path(__file__).with_name("watchdog.py"),
-                    *launch_command(),
-                    *arguments,
-                ],
-                stdin=subprocess.PIPE,
-                stdout=log,
-                stderr=log,
-                start_new_session=True,
-                env=os.environ | {"PYTHONSAFEPATH": "1"},  # `python -m` must import nothing from a study
+        command = launch_command()
+        fetch_one_copy(settings)
+        with ExitStack() as stack, self._log.open("wb") as log:
+            supervised = stack.enter_context(supervision())
+            self._process = subprocess.Popen(
+                [*supervised, *command, *arguments], stdout=log, stderr=log, env=_environment(command)
             )
+            self._supervision = stack.pop_all()
         try:
             self._wait_until_ready()
         except BaseException:
@@ -83,12 +85,11 @@ class ManagedServer:
             raise
 
     def stop(self) -> None:
-        assert self._watchdog.stdin
-        self._watchdog.stdin.close()  # the watchdog's signal
-        self._watchdog.wait()
+        self._supervision.close()
+        self._process.wait()
 
     def raise_if_ended(self) -> None:
-        if self._watchdog.poll() is not None:
+        if self._process.poll() is not None:
             last_lines = "\n".join(self._log.read_text(errors="replace").splitlines()[-8:])
             raise RunError(f"The SGLang server stopped. Its log, {self._log}, ends:\n{last_lines}")
 

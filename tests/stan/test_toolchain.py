@@ -1,3 +1,4 @@
+import shutil
 import signal
 import subprocess
 import sys
@@ -35,6 +36,18 @@ def test_a_failed_build_says_why_and_leaves_nothing_to_trust(latent_program, tmp
     with pytest.raises(StanError, match="nothing"):
         toolchain.executable(source, print)
     assert not list(latent_program.parent.glob("broken*"))
+
+
+def test_a_build_writes_in_no_folder_that_has_the_packages_read_only_mode(monkeypatch, tmp_path):
+    """Root may write anywhere, so a stand-in for CmdStan looks at the modes themselves."""
+    for name in ("FUNCTIONS", "PROGRAMS"):
+        copy = shutil.copytree(getattr(toolchain, name), tmp_path / name)
+        subprocess.run(["chmod", "-R", "555", copy], check=True)
+        monkeypatch.setattr(toolchain, name, copy)
+    (tmp_path / "makefile").write_text("%/model:\n\tfind $(@D) ! -type l ! -perm -u+w > $@\n")
+    monkeypatch.setenv("CMDSTAN", str(tmp_path))
+    monkeypatch.setattr(toolchain, "user_cache_path", lambda name: tmp_path / "cache")
+    assert toolchain.executable(toolchain.PROGRAMS / "ranking.stan", print).read_text() == ""
 
 
 def test_a_program_that_cannot_start_is_a_toolchain_fault(tmp_path):

@@ -30,7 +30,7 @@ http.server.HTTPServer(("127.0.0.1", int(sys.argv[sys.argv.index("--port") + 1])
 OWNER = """
 import pathlib, sys, time
 from generation.engines.sglang_server import ManagedServer, ModelSettings
-server = ManagedServer(ModelSettings(engine="sglang", model="m"), pathlib.Path(sys.argv[1]))
+server = ManagedServer(ModelSettings(engine="sglang", model="/m"), pathlib.Path(sys.argv[1]))
 print("ready", flush=True)
 time.sleep(60)
 """
@@ -74,7 +74,47 @@ def test_no_server_outlives_a_sigkill(tmp_path, monkeypatch):
 def test_a_server_that_fails_to_start_shows_its_log(tmp_path, monkeypatch):
     use(monkeypatch, "raise SystemExit('CUDA out of memory')")
     with pytest.raises(RunError, match="CUDA out of memory"):
-        ManagedServer(ModelSettings(engine="sglang", model="m"), tmp_path)
+        ManagedServer(ModelSettings(engine="sglang", model="/m"), tmp_path)
+
+
+@pytest.mark.parametrize("named", ["", "{python} -m sglang", "env A=1 {python} -m sglang"])
+def test_a_server_finds_the_programs_of_its_own_environment(tmp_path, monkeypatch, named):
+    folder = tmp_path / ".venv-sglang/bin"
+    folder.mkdir(parents=True)
+    for name, script in {"python": "ninja", "ninja": "echo the right ninja"}.items():
+        (folder / name).write_text(f"#!/bin/sh\n{script}\n")
+        (folder / name).chmod(0o755)
+    monkeypatch.setenv("ASCH_SGLANG", named.format(python=shlex.quote(str(folder / "python"))))
+    monkeypatch.setattr(sys, "prefix", str(tmp_path / ".venv"))
+    with pytest.raises(RunError, match="the right ninja"):
+        ManagedServer(ModelSettings(engine="sglang", model="/m"), tmp_path)
+
+
+SHARDS = ["model-00001-of-00002.safetensors", "model-00002-of-00002.safetensors"]
+
+
+@pytest.mark.parametrize(
+    ("files", "weights"),
+    [
+        (["consolidated.safetensors", "model.safetensors.index.json", *SHARDS], SHARDS),
+        (["consolidated.safetensors", "model.safetensors"], ["model.safetensors"]),
+        (["model.safetensors.index.json", *SHARDS], []),
+        (["consolidated.safetensors"], []),
+    ],
+)
+def test_of_two_copies_of_the_weights_one_is_downloaded_before_the_server_looks(
+    tmp_path, monkeypatch, files, weights
+):
+    def download(model, name, revision):
+        (tmp_path / name).write_text(json.dumps({"weight_map": dict(zip("abc", SHARDS * 2, strict=False))}))
+        return tmp_path / name
+
+    monkeypatch.setattr("huggingface_hub.list_repo_files", lambda model, revision: ["config.json", *files])
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", download)
+    use(monkeypatch, f"import glob; print(sorted(glob.glob('*.safetensors', root_dir={str(tmp_path)!r})))")
+    with pytest.raises(RunError) as ended:
+        ManagedServer(ModelSettings(engine="sglang", model="mistral/m"), tmp_path)
+    assert str(ended.value).endswith(f"\n{weights}")
 
 
 @pytest.mark.parametrize(("command", "message"), [("", "make sglang"), ("no-such-program", "not a program")])
@@ -82,4 +122,4 @@ def test_a_missing_command_is_explained(tmp_path, monkeypatch, command, message)
     monkeypatch.setenv("ASCH_SGLANG", command)
     monkeypatch.setattr(sys, "prefix", str(tmp_path / ".venv"))
     with pytest.raises(InputError, match=message):
-        check_model(ModelSettings(engine="sglang", model="m"))
+        check_model(ModelSettings(engine="sglang", model="/m"))
