@@ -9,6 +9,7 @@ from typing import Annotated, Literal
 import typer
 
 from generation.errors import InputError, RunError
+from orchestration.supported import require_supported_system
 
 cli = typer.Typer(
     help="Measure how peers change a model's answers, and how much of that is the judge's own bias.\n\n"
@@ -54,7 +55,7 @@ def run(
     study: Study,
     retry_failed: Annotated[
         bool,
-        typer.Option("--retry-failed", help="Ask again for unreadable replies, and repeat a failed fit."),
+        typer.Option("--retry-failed", help="Ask again for failed calls and unreadable replies, and refit."),
     ] = False,
 ) -> None:
     """Run the study and print its findings. Resumes by itself."""
@@ -129,6 +130,7 @@ def simulate(
 
 def main() -> None:
     """Exit status: 0 done, 1 the run failed, 2 bad input."""
+    require_supported_system()
     arguments = [argument for argument in sys.argv[1:] if argument != "--debug"]
     gc.set_threshold(100_000)  # at the default of 700, a fifth of a run goes on looking for cycles
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
