@@ -1,6 +1,7 @@
 """Read `study.toml`, and say in one message what is wrong with it."""
 
 import difflib
+import re
 import tomllib
 from pathlib import Path
 
@@ -12,6 +13,8 @@ from generation.models import ModelSettings, Section
 from generation.study import Conformity, Fit, Imports, Pairwise, Prompts, Study
 
 STUDY_FILE = "study.toml"
+# tomllib's time and memory grow with the square of a dotted key's length.
+ENDLESS_KEY = re.compile(r"""(?:^|[\[{,])(?:[\w \t"'-]++\.){100}""", re.MULTILINE)
 SECTIONS: dict[str | int, type[Section]] = {
     "models": ModelSettings,
     "conformity": Conformity,
@@ -27,7 +30,12 @@ def read_study(folder: Path) -> Study:
     if not path.is_file():
         raise InputError(f"{path} does not exist. Give a study's folder, or make one with `asch init`.")
     try:
-        return Study.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+        text = path.read_text(encoding="utf-8-sig")
+        if ENDLESS_KEY.search(text):
+            raise RecursionError
+        return Study.model_validate(tomllib.loads(text))
+    except RecursionError:
+        raise InputError(f"{path} nests its keys or brackets far deeper than any setting does.") from None
     except UnicodeDecodeError as error:
         raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
     except tomllib.TOMLDecodeError as error:

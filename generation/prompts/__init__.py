@@ -6,6 +6,7 @@ from jinja2 import StrictUndefined, meta
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from generation.errors import InputError
+from generation.prompts.limits import limited_template
 from generation.study import Prompts
 
 # A template must use all of its variables: without one, two arms or modes would silently be the same.
@@ -46,11 +47,14 @@ class Templates:
             path = _inside(folder, override, name) if override else Path(__file__).with_name(f"{name}.j2")
             try:
                 source = self.sources[name] = path.read_text(encoding="utf-8-sig")
-                used = meta.find_undeclared_variables(environment.parse(source))
-                self._compiled[name] = environment.from_string(source)
+                tree = environment.parse(source)
+                self._compiled[name] = (
+                    limited_template(environment, tree) if override else environment.from_string(tree)
+                )
+                used = meta.find_undeclared_variables(tree)
                 self._compiled[name].globals = environment.globals  # a plain dict is quicker to copy
-                self.render(name, **example)
-                self.render(name, **(example | {"block": None, "reference": None}))
+                self._compiled[name].render(example)
+                self._compiled[name].render(example | {"block": None, "reference": None})
             except Exception as error:
                 raise InputError(f"{path} (prompts.{name}) cannot be used: {error}") from error
             if used != set(example):
@@ -60,7 +64,10 @@ class Templates:
                 )
 
     def render(self, name: str, **variables: object) -> str:
-        return self._compiled[name].render(variables).strip()
+        try:
+            return self._compiled[name].render(variables).strip()
+        except Exception as error:  # a branch that the examples did not take
+            raise InputError(f"The template prompts.{name} cannot be used: {error}") from error
 
 
 def _inside(folder: Path, relative: str, name: str) -> Path:
