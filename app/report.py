@@ -15,6 +15,7 @@ from app.exhibits.findings import CLAIMS, HEADLINE, by_topic
 from app.export import csv_text
 from app.latex import latex_table
 from app.markup import render
+from app.own_files import refuse_links, write_anew
 from app.study import Row, Study, open_study
 from app.tables import as_text, heading, is_numeric
 from app.vocabulary import rows_in_order
@@ -47,7 +48,7 @@ def _figures(exhibit: Exhibit, rows: Sequence[Row], folder: Path) -> Iterator[Ro
         svg = vl_convert.vegalite_to_svg(spec, allowed_base_urls=[]).encode()
         # The number keeps files apart when their names differ only in what a file name cannot hold.
         file = re.sub(r"[^A-Za-z0-9_]+", "-", "-".join([exhibit.name, str(number), *view]))[:150] + ".svg"
-        (folder / file).write_bytes(svg)
+        write_anew(folder / file, svg)
         described = ", ".join(
             f"{heading(name)}: {value}" for name, value in zip(exhibit.per, view, strict=True)
         )
@@ -56,9 +57,9 @@ def _figures(exhibit: Exhibit, rows: Sequence[Row], folder: Path) -> Iterator[Ro
 
 def _write_tables(exhibit: Exhibit, rows: Sequence[Row], folder: Path) -> None:
     csv = csv_text(list(rows[0]), (list(row.values()) for row in rows))
-    (folder / f"{exhibit.name}.csv").write_text(csv, encoding="utf-8", newline="")
+    write_anew(folder / f"{exhibit.name}.csv", csv.encode())
     latex = latex_table(exhibit.title, exhibit.caption, rows)
-    (folder / f"{exhibit.name}.tex").write_text(latex, encoding="utf-8")
+    write_anew(folder / f"{exhibit.name}.tex", latex.encode())
 
 
 def _section(study: Study, exhibits: Sequence[Exhibit], folder: Path) -> Iterator[Row]:
@@ -83,6 +84,7 @@ def _remove_earlier_output(folder: Path) -> None:
 
 def write_report(study: Path) -> Path:
     folder = study / "report"
+    refuse_links([folder, folder / "figures", folder / "tables"])
     with open_study(study) as opened:
         for part in ("figures", "tables"):
             (folder / part).mkdir(parents=True, exist_ok=True)
@@ -99,5 +101,5 @@ def write_report(study: Path) -> Path:
             row_limit=ROW_LIMIT,
             **methods.setup(opened),
         )
-    (folder / "report.html").write_text(page, encoding="utf-8")
+    write_anew(folder / "report.html", page.encode())
     return folder / "report.html"

@@ -37,8 +37,6 @@ class Study:
 @contextmanager
 def open_study(folder: Path) -> Iterator[Study]:
     with connect(folder) as connection:
-        # A view in a colleague's warehouse must not read this machine's files or the network.
-        connection.execute("set enable_external_access = false")
         yield Study(folder, connection)
 
 

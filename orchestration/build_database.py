@@ -10,13 +10,12 @@ from typing import TYPE_CHECKING, Any
 import duckdb
 import pyarrow as pa
 
+from app.warehouse import NO_EXTENSIONS
 from generation.tasks import Rows
 
 if TYPE_CHECKING:
     import pandas as pd
 
-# A view in a file from someone else must not be able to bring in network access.
-NO_EXTENSIONS: dict[str, Any] = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
 RAW_TABLES = "select table_name from duckdb_tables() where schema_name = 'raw'"
 MOST_BATCHES_WAITING = 20
 PREVIEW_ROWS = 5

@@ -26,6 +26,7 @@ def finished_steps(workspace: Workspace, retry_unreadable: bool) -> dict[Step, U
 
 
 def check_models(workspace: Workspace, steps: Sequence[Step]) -> None:
+    workspace.consent.require(step.model for step in steps)
     for name in dict.fromkeys(step.model for step in steps):
         with about_model(name):
             check_model(workspace.models[name])

@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 
 import typer
 
+from app.own_files import OWN_FILES, WAREHOUSE, LinkError, refuse_links
 from generation.errors import InputError, RunError
 from orchestration.supported import require_supported_system
 
@@ -27,10 +28,9 @@ MOST_SIMULATED_QUESTIONS = 100_000
 
 
 def _published(study: Path) -> Path:
-    from app.warehouse import FILE_NAME
-
-    if not (study / FILE_NAME).is_file():
-        raise InputError(f"{study} has no {FILE_NAME}. Make it with `asch run`.")
+    refuse_links(study / name for name in OWN_FILES)
+    if not (study / WAREHOUSE).is_file():
+        raise InputError(f"{study} has no {WAREHOUSE}. Make it with `asch run`.")
     return study
 
 
@@ -48,6 +48,14 @@ def plan(study: Study) -> None:
     from orchestration.commands.plan import print_plan
 
     print_plan(study)
+
+
+@cli.command()
+def allow(study: Study) -> None:
+    """Show what the study would send to which host, and agree to it."""
+    from orchestration.commands.allow import allow_study
+
+    allow_study(study)
 
 
 @cli.command()
@@ -140,10 +148,11 @@ def main() -> None:
         if "--debug" in sys.argv:
             raise
         print(f"Error: {_explain(error)}", file=sys.stderr)
-        sys.exit(2 if isinstance(error, InputError) else 1)
+        sys.exit(2 if isinstance(error, InputError | LinkError) else 1)
 
 
 def _explain(error: Exception) -> str:
+    from app.warehouse import DamagedWarehouseError
     from orchestration.commands.terminal import printable
 
     message = printable(str(error))
@@ -151,6 +160,6 @@ def _explain(error: Exception) -> str:
         sign in message for sign in ("No space left", "disk is full", "Disk quota exceeded", "File too large")
     ):
         return f"The disk is full. Stored replies are safe: free some space and run again. ({message})"
-    if isinstance(error, InputError | RunError | OSError):
+    if isinstance(error, InputError | RunError | OSError | DamagedWarehouseError):
         return message
     return f"{type(error).__name__}: {message} (--debug shows the traceback)"

@@ -1,8 +1,12 @@
 """The folder where Dagster keeps a study's history, shared by `asch run` and `asch ui`."""
 
+import shutil
 from pathlib import Path
 
+from filelock import FileLock
+
 from orchestration.folders import private_folder
+from orchestration.seals import Seal
 
 SETTINGS = """\
 telemetry:
@@ -17,7 +21,13 @@ run_coordinator:
 
 def dagster_home(study: Path) -> Path:
     home = private_folder(study.resolve()) / "dagster"
-    home.mkdir(exist_ok=True)
-    # Always rewritten: this file can name code to load, and the folder may come from someone else.
-    (home / "dagster.yaml").write_text(SETTINGS)
+    with FileLock(home.with_suffix(".lock")):
+        # Its settings and records can name code to load, so a history from elsewhere is dropped.
+        seal = Seal(home.with_suffix(".seal"))
+        if not seal.holds(place := seal.place()):
+            if home.exists():
+                shutil.rmtree(home)
+            seal.write(place)
+        home.mkdir(exist_ok=True)
+        (home / "dagster.yaml").write_text(SETTINGS)
     return home

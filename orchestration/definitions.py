@@ -12,7 +12,9 @@ from generation.study_file import read_study
 from orchestration.assets import calls, tables
 from orchestration.assets.common import Session
 from orchestration.assets.metrics import metric_assets
+from orchestration.dbt_graph import StaleError
 from orchestration.progress import LoggedProgress
+from orchestration.ui_lifetime import interrupt_when_ui_ends
 from orchestration.workspace import open_workspace
 
 
@@ -32,11 +34,18 @@ def study_assets(study: Study) -> list[dg.AssetsDefinition]:
 def study_definitions() -> dg.Definitions:
     """For the Dagster UI, which `asch ui` starts with the study's folder in ASCH_STUDY."""
     folder = Path(os.environ["ASCH_STUDY"])
+    study = read_study(folder)
 
     @dg.resource
     def session(context: dg.InitResourceContext) -> Iterator[Session]:
         assert context.log
+        interrupt_when_ui_ends()
         with open_workspace(folder, on_wait=context.log.info) as workspace:
+            if workspace.experiment.steps != study_steps(study):
+                raise StaleError("The study's models changed after this run was launched. Launch it again.")
             yield Session(workspace, LoggedProgress(context.log.info))
 
-    return dg.Definitions(assets=study_assets(read_study(folder)), resources={"session": session})
+    # In one process, all steps share one session: one hold on the lock, and one reading of the study.
+    return dg.Definitions(
+        assets=study_assets(study), resources={"session": session}, executor=dg.in_process_executor
+    )

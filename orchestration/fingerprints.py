@@ -33,6 +33,7 @@ def cached(name: str, make: Callable[[Path], bytes]) -> bytes:
     if not saved.exists():
         with tempfile.TemporaryDirectory(dir=saved.parent) as scratch:
             unfinished = Path(scratch) / name
+            unfinished.touch(0o600)
             unfinished.write_bytes(make(Path(scratch)))
             unfinished.replace(saved)
     return saved.read_bytes()

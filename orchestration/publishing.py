@@ -12,6 +12,8 @@ from dbt_project.sources import PROJECT_FOLDER
 from orchestration.dbt_graph import StaleError, dbt_graph, require_fresh
 from orchestration.fingerprints import fingerprint
 from orchestration.fits import stale_fits
+from orchestration.raw_tables import require_complete
+from orchestration.seals import file_identity
 from orchestration.workspace import Workspace
 
 RUN_TABLES = ("runs", "run_steps")
@@ -19,12 +21,11 @@ RUN_TABLES = ("runs", "run_steps")
 
 def current_stamps(workspace: Workspace) -> dict[str, str]:
     """Raises StaleError unless every table and fit follows from today's study and replies."""
+    require_complete(workspace)
     with workspace.build_database() as database:
         stamps = database.stamps()
-        if stamps.get("publishable") != workspace.state_without_labels() or stale_fits(workspace, database):
-            raise StaleError(
-                "The study or its replies changed after the tables were made. Materialise them again."
-            )
+        if stale_fits(workspace, database):
+            raise StaleError("The fits are older than their input. Materialise them again.")
         require_fresh(stamps, dbt_graph())
     return stamps
 
@@ -52,6 +53,7 @@ def publish(workspace: Workspace) -> Path:
         with unfinished.open("rb") as file:
             os.fsync(file.fileno())
         unfinished.chmod(unfinished.stat().st_mode & 0o444)
+        _remove_logs(warehouse)  # a reader would apply them to the new file
         unfinished.replace(warehouse)
     finally:
         _remove(unfinished)
@@ -61,12 +63,17 @@ def publish(workspace: Workspace) -> Path:
 
 
 def _stamp(warehouse: Path, content: list[str]) -> str:
-    return fingerprint(content, warehouse.stat().st_mtime_ns, warehouse.stat().st_size)
+    return fingerprint(content, file_identity(warehouse))
 
 
 def _remove(database: Path) -> None:
     database.unlink(missing_ok=True)
-    Path(f"{database}.wal").unlink(missing_ok=True)
+    _remove_logs(database)
+
+
+def _remove_logs(database: Path) -> None:
+    for log in database.parent.glob(f"{database.name}.wal*"):
+        log.unlink()
 
 
 def _copy_marts(workspace: Workspace, target: Path) -> None:

@@ -6,9 +6,11 @@ import msgspec
 
 from dbt_project.sources import raw_columns, reset_raw_table
 from generation.raw_rows import raw_rows
-from generation.tasks import Step, Task
+from generation.tasks import NOT_RUN, Step, Task
 from orchestration.build_database import BuildDatabase
+from orchestration.dbt_graph import StaleError
 from orchestration.fits import FIT_TABLES
+from orchestration.progress import step_name
 from orchestration.workspace import Workspace
 
 
@@ -16,6 +18,7 @@ class Tally(msgspec.Struct):
     tasks: int = 0
     unanswered: int = 0
     failures: int = 0  # the unanswered and the unreadable
+    not_run: int = 0  # the unanswered that were never tried
 
 
 def collected_tables() -> list[str]:
@@ -27,7 +30,7 @@ def collect(workspace: Workspace) -> dict[Step, Tally]:
     state = workspace.state()
     with workspace.build_database() as database:
         if database.stamps().get("collected") != state:
-            workspace.experiment.check()
+            workspace.read_files()
             tables = [f"raw.{table}" for table in collected_tables()]
             database.connection.begin()  # all or nothing, and large inserts then skip the write-ahead log
             tallies = msgspec.json.encode(_write_tables(workspace, database)).decode()
@@ -35,7 +38,27 @@ def collect(workspace: Workspace) -> dict[Step, Tally]:
             whole = {"collected": state, "publishable": workspace.state_without_labels(), "tallies": tallies}
             database.stamp(stamps | whole)
             database.connection.commit()
-        recorded = msgspec.json.decode(database.stamps()["tallies"], type=list[Tally])
+        return _tallies(workspace, database)
+
+
+def require_complete(workspace: Workspace) -> None:
+    """Raises StaleError unless the raw tables hold today's study, with every call of it tried."""
+    with workspace.build_database() as database:
+        if database.stamps().get("publishable") != workspace.state_without_labels():
+            raise StaleError(
+                "The study or its replies changed after the tables were made. Materialise them again."
+            )
+        tallies = _tallies(workspace, database)
+    for step, tally in tallies.items():
+        if tally.not_run:
+            raise StaleError(
+                f"{step_name(step)}: {tally.not_run:,} of {tally.tasks:,} have not been asked for yet, "
+                f"so there are no results. Materialise {'/'.join(step)} first, or all assets."
+            )
+
+
+def _tallies(workspace: Workspace, database: BuildDatabase) -> dict[Step, Tally]:
+    recorded = msgspec.json.decode(database.stamps()["tallies"], type=list[Tally])
     return dict(zip(workspace.experiment.steps, recorded, strict=True))
 
 
@@ -48,6 +71,7 @@ def _write_tables(workspace: Workspace, database: BuildDatabase) -> list[Tally]:
         tallies[step].tasks += len(tasks)
         tallies[step].failures += len(failed)
         tallies[step].unanswered += sum(task.needs_call for task in failed)
+        tallies[step].not_run += sum(task.failure == NOT_RUN for task in failed)
 
     for table in collected_tables():
         reset_raw_table(database.connection, table)

@@ -6,20 +6,16 @@ from collections.abc import Collection, Mapping
 from datetime import UTC, datetime
 from pathlib import Path
 
-import duckdb
 import msgspec
 import pyarrow as pa
 
 from generation.calls import Failure, Outcome, Reply
-from generation.errors import RunError
 from generation.runner import Usage
 from generation.tasks import Step
-from orchestration.build_database import NO_EXTENSIONS
 from orchestration.key_index import KeyIndex
+from orchestration.store_file import calls_marker, damage_explained, open_store
 
-FORMAT_VERSION = 1
 SECONDS_BETWEEN_WRITES = 1.0
-SCHEMA = Path(__file__).with_name("store.sql")
 WANTED_IN_SPAN = """
     select key, completed, outcome from calls semi join wanted using (key)
     where calls.rowid between ? and ? order by calls.rowid
@@ -33,7 +29,7 @@ class Store:
     """Replies are written in batches by a timer, so a kill loses at most the last second's."""
 
     def __init__(self, path: Path) -> None:
-        self._connection = _open(path)
+        self._path, self._connection = path, open_store(path)
         self._database_lock = threading.Lock()
         self._unwritten: list[tuple[object, ...]] = []
         self._write_error: Exception | None = None
@@ -46,7 +42,7 @@ class Store:
     def lookup(self, keys: Collection[str]) -> dict[str, Outcome]:
         self._write()
         found: dict[str, Outcome] = {}
-        with self._database_lock:
+        with self._database_lock, damage_explained(self._path):
             added = self._connection.sql(
                 f"select key, rowid from calls where rowid >= {self._index.next_row}"
             )
@@ -90,7 +86,8 @@ class Store:
             model,
             requested or "",
         )
-        return pins[0][0] if pins else None
+        # As in study.toml, a leading dash would read as a launch flag.
+        return next((pin for (pin,) in pins if not pin.startswith("-")), None)
 
     def pin_revision(self, model: str, requested: str | None, revision: str) -> None:
         self.query("insert into revisions values (?, ?, ?)", model, requested or "", revision)
@@ -112,12 +109,12 @@ class Store:
 
     def table(self, view: str) -> pa.Table:
         self._write()
-        with self._database_lock:
+        with self._database_lock, damage_explained(self._path):
             return self._connection.table(view).to_arrow_table()
 
     def query(self, sql: str, *parameters: object) -> list[tuple]:
         self._write()
-        with self._database_lock:
+        with self._database_lock, damage_explained(self._path):
             return self._connection.execute(sql, parameters).fetchall()
 
     def close(self) -> None:
@@ -129,7 +126,7 @@ class Store:
             self._connection.close()
 
     def _write(self) -> None:
-        with self._database_lock:
+        with self._database_lock, damage_explained(self._path):
             if self._write_error:
                 raise self._write_error
             if rows := self._unwritten[:]:
@@ -138,6 +135,7 @@ class Store:
                     pa.table(columns, names=[str(place) for place in range(len(columns))])
                 ).insert_into("calls")
                 del self._unwritten[: len(rows)]
+                calls_marker(self._path).touch()
 
     def _write_until_closed(self) -> None:
         try:
@@ -145,25 +143,3 @@ class Store:
                 self._write()
         except Exception as error:
             self._write_error = error
-
-
-def _open(path: Path) -> duckdb.DuckDBPyConnection:
-    if not path.exists():
-        # Made aside and renamed, so that a kill never leaves a store without its tables.
-        unfinished = path.with_name(f"new-{path.name}")
-        for leftover in path.parent.glob(f"{unfinished.name}*"):
-            leftover.unlink()
-        with duckdb.connect(unfinished) as connection:
-            connection.execute(SCHEMA.read_text())
-            connection.execute("insert into format values (?)", [FORMAT_VERSION])
-        unfinished.replace(path)
-    with duckdb.connect(path, read_only=True, config=NO_EXTENSIONS) as connection:
-        [(version,)] = connection.execute("select version from format").fetchall()
-    if version > FORMAT_VERSION:
-        raise RunError(
-            f"{path} has store format {version}, written by a newer Asch; "
-            f"this one reads up to {FORMAT_VERSION}. Nothing was changed. Upgrade Asch."
-        )
-    connection = duckdb.connect(path, config=NO_EXTENSIONS | {"memory_limit": "512MB"})
-    connection.execute(SCHEMA.with_name("store_session.sql").read_text())
-    return connection

@@ -8,18 +8,22 @@ from importlib.metadata import version
 from pathlib import Path
 
 from generation.engines import resolve_revision
-from generation.errors import InputError
+from generation.errors import InputError, RunError
 from generation.experiment import Experiment
 from generation.inputs import APP_LABELS, file_digest
 from generation.models import ModelSettings
 from generation.runner import Runner
 from generation.study_file import read_study
 from orchestration.build_database import BuildDatabase, open_build_database
+from orchestration.consent import Consent
 from orchestration.fingerprints import code_fingerprint, fingerprint
-from orchestration.folders import private_folder
+from orchestration.folders import PRIVATE, private_folder
 from orchestration.locking import study_lock
+from orchestration.seals import sealed_database
 from orchestration.store import Store
+from orchestration.store_file import refuse_lost_store
 
+BUILD_FILE = "build.duckdb"
 RECORDED_PACKAGES = ("asch", "dagster", "dbt-core", "duckdb", "torch", "transformers")
 
 
@@ -36,8 +40,10 @@ class Workspace:
     def __init__(self, experiment: Experiment, store: Store) -> None:
         self.experiment, self.store = experiment, store
         self.study, self.folder = experiment.study, experiment.folder
-        self.private = private_folder(self.folder)
-        self.build_path = self.private / "build.duckdb"
+        self.private = self.folder / PRIVATE
+        self.build_path = self.private / BUILD_FILE
+        self.consent = Consent(self.study, self.folder)
+        self._files_are_read = False
         self._opened_at = datetime.now(UTC)
         # Taken before the files are read: a label saved in between then shows as a change next time.
         self._inputs_fingerprint = experiment.fingerprint()
@@ -54,6 +60,14 @@ class Workspace:
     @cached_property
     def runner(self) -> Runner:
         return Runner(self.models, self.store)
+
+    def read_files(self) -> None:
+        """Read all that the study names, once, so that no later edit reaches this run."""
+        if not self._files_are_read:
+            self.experiment.check()
+            if self.experiment.fingerprint() != self._inputs_fingerprint:
+                raise RunError("A file of the study was saved while it was being read. Run it again.")
+            self._files_are_read = True
 
     def build_database(self) -> AbstractContextManager[BuildDatabase]:
         return open_build_database(self.build_path)
@@ -97,5 +111,8 @@ def open_workspace(folder: Path, on_wait: Callable[[str], None] | None) -> Itera
     folder = folder.resolve()
     read_study(folder)  # before anything is written; read again below, as the wait for the lock may be long
     private = private_folder(folder)
-    with study_lock(private, on_wait), closing(Store(private / "store.duckdb")) as store:
-        yield Workspace(Experiment(folder), store)
+    store_path = private / "store.duckdb"
+    with study_lock(private, on_wait):
+        refuse_lost_store(store_path, folder)
+        with closing(Store(store_path)) as store, sealed_database(private / BUILD_FILE):
+            yield Workspace(Experiment(folder), store)

@@ -10,7 +10,9 @@ from generation.study import Study
 from generation.tasks import Step
 from orchestration.assets.common import session_of
 from orchestration.calling import finished_steps, make_calls
+from orchestration.dbt_graph import StaleError
 from orchestration.progress import step_name
+from orchestration.raw_tables import collect
 
 INPUTS = dg.AssetKey(["study", "inputs"])
 
@@ -55,8 +57,16 @@ def call_assets(study: Study, steps: Sequence[Step]) -> dg.AssetsDefinition:
     def model_calls(context: dg.AssetExecutionContext) -> Iterator[dg.MaterializeResult]:
         session = session_of(context)
         chosen = [step for step in steps if step_key(step) in context.selected_asset_keys]
+        left_out = [
+            step for step, tally in collect(session.workspace).items() if tally.not_run and step not in chosen
+        ]
         usage = make_calls(session.workspace, chosen, session.progress, session.retry_unreadable)
         for step in chosen:
+            if earlier := next(filter(step.follows, left_out), None):
+                raise StaleError(
+                    f"{step_name(step)}: done only for the answers that exist so far. "
+                    f"Materialise {'/'.join(earlier)}, then this again."
+                )
             counts = asdict(usage[step])
             yield dg.MaterializeResult(
                 asset_key=step_key(step), metadata={"dagster/row_count": counts.pop("tasks"), **counts}

@@ -19,6 +19,7 @@ class Session:
 
 def session_of(context: dg.AssetExecutionContext) -> Session:
     session: Session = context.resources.session
+    session.workspace.read_files()
     session.workspace.begin_run(context.run.run_id)
     return session
 

@@ -10,6 +10,7 @@ from orchestration.build_database import BuildDatabase
 from orchestration.dbt_graph import Node, dbt_graph, with_ancestors
 from orchestration.fits import FIT_TABLES
 from orchestration.metrics import build_metrics
+from orchestration.raw_tables import require_complete
 
 AUDIT = dg.AssetCheckSpec(
     "judges_pass_the_audit",
@@ -73,6 +74,7 @@ def _dbt_pass(operation: str, nodes: dict[str, Node]) -> dg.AssetsDefinition:
     )
     def build(context: dg.AssetExecutionContext) -> Iterator[dg.MaterializeResult | dg.AssetCheckResult]:
         session, checks = session_of(context), context.selected_asset_check_keys
+        require_complete(session.workspace)
         chosen = [name for name in models if table_key(name) in context.selected_asset_keys]
         chosen_tests = [name for name, spec in tests.items() if spec.key in checks]
         audited = ["anchor_audit"] if AUDIT.key in checks else []

@@ -9,7 +9,7 @@ from orchestration import fits
 from orchestration.assets.common import session_of, table_key, table_result
 from orchestration.dbt_graph import dbt_graph
 from orchestration.publishing import publish
-from orchestration.raw_tables import collect, collected_tables
+from orchestration.raw_tables import collect, collected_tables, require_complete
 
 FIT_CHECK = dg.AssetCheckSpec(
     "fits_converged", asset=table_key("raw.fits"), description="R-hat, effective sample size and divergences."
@@ -38,6 +38,7 @@ def raw_assets(upstream: Sequence[dg.AssetKey]) -> dg.AssetsDefinition:
     def raw_tables(context: dg.AssetExecutionContext) -> Iterator[dg.MaterializeResult]:
         workspace = session_of(context).workspace
         collect(workspace)
+        require_complete(workspace)
         with workspace.build_database() as database:
             results = [table_result(database, f"raw.{table}") for table in collected_tables()]
         yield from results
@@ -52,6 +53,7 @@ def raw_assets(upstream: Sequence[dg.AssetKey]) -> dg.AssetsDefinition:
 )
 def stan_fits(context: dg.AssetExecutionContext) -> Iterator[dg.MaterializeResult | dg.AssetCheckResult]:
     session = session_of(context)
+    require_complete(session.workspace)
     fits.run_fits(session.workspace, session.progress.note, session.retry_unreadable)
     with session.workspace.build_database() as database:
         results = [table_result(database, f"raw.{table}") for table in fits.FIT_TABLES]

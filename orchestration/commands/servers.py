@@ -44,10 +44,12 @@ def serve_dagster(study: Path, host: str, port: int) -> None:
 
     from generation.study_file import STUDY_FILE, read_study
     from orchestration.dagster_home import dagster_home
+    from orchestration.ui_lifetime import ui_is_serving
 
     read_study(study)
     _require_free_port(host, port)
-    environment = os.environ | {"DAGSTER_HOME": str(dagster_home(study)), "ASCH_STUDY": str(study.resolve())}
+    home = dagster_home(study)
+    environment = os.environ | {"DAGSTER_HOME": str(home), "ASCH_STUDY": str(study.resolve())}
     # Not the study's folder: Dagster imports from its working folder, and loads any .env there.
     package = Path(__file__).parents[1]
     command = [sys.executable, "-P", "-m", "dagster_webserver", "--host", host, "--port", str(port)]
@@ -55,7 +57,13 @@ def serve_dagster(study: Path, host: str, port: int) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     study_file = study / STUDY_FILE
     loaded = study_file.stat().st_mtime_ns
-    with subprocess.Popen(command, env=environment, cwd=package) as server:
+    # With no input, a run cannot wait on a question in a terminal that nobody is watching.
+    with (
+        ui_is_serving(home) as lifetime,
+        subprocess.Popen(
+            command, env=environment | lifetime, cwd=package, stdin=subprocess.DEVNULL
+        ) as server,
+    ):
         try:
             while server.poll() is None:
                 with suppress(subprocess.TimeoutExpired):

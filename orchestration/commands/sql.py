@@ -10,10 +10,13 @@ from pathlib import Path
 import duckdb
 
 from app.export import csv_text
-from app.warehouse import connect
+from app.warehouse import DamagedWarehouseError, connect
 from generation.errors import InputError
+from orchestration.query_files import query_files
 
 MOST_TABLE_ROWS = 200
+# Other settings can name a file to log to.
+LOCK_SETTINGS = "set allowed_configs = ['threads', 'memory_limit', 'TimeZone']; set lock_configuration = true"
 LIST_TABLES = """
     select table_name as "table", estimated_size as rows, comment as description
     from duckdb_tables() order by table_name
@@ -22,12 +25,19 @@ LIST_TABLES = """
 
 def print_query(study: Path, query: str | None, output_format: str) -> None:
     try:
-        with connect(study) as connection:
+        with connect(study, *query_files(query or "")) as connection:
+            connection.execute(LOCK_SETTINGS)
             result = connection.execute(query or LIST_TABLES)
             if result is None or not result.description:
                 raise InputError("The query is empty. Leave it out to list the tables.")
             columns = [column[0] for column in result.description]
             rows = result.fetchmany(MOST_TABLE_ROWS + 1) if output_format == "table" else result.fetchall()
+    except DamagedWarehouseError:
+        raise
+    except duckdb.PermissionException as error:
+        raise InputError(
+            f"A query may read the files that it names in quotes, and write new ones. {error}"
+        ) from error
     except duckdb.Error as error:
         raise InputError(f"The query failed: {error}") from error
     if output_format == "table":

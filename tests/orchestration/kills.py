@@ -59,8 +59,9 @@ def kill_repeatedly(folder, kills, seed):
         asch("run", calm)
         needed = server.calls.total()
         server.calls.clear()
-        # The earlier warehouse, which must stay readable throughout.
         study = planted.write_study(folder / "killed", server.url, DESIGN, model_keys=keys)
+        asch("plan", study)  # makes the store, without which a warehouse means that replies were lost
+        # The earlier warehouse, which must stay readable throughout.
         (study / "warehouse.duckdb").write_bytes((calm / "warehouse.duckdb").read_bytes())
         stages = [STAGES[kill * len(STAGES) // kills] for kill in range(kills)]
         for stage in stages:

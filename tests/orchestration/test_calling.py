@@ -213,7 +213,8 @@ def test_each_pairwise_sample_is_its_own_call_with_its_own_seed(tmp_path, server
 def test_a_replaced_store_replaces_the_results(study, server):
     edit(study, "[conformity]", "[conformity]\nlimit = 1")
     for word in ("old", "new"):
-        (study / ".asch/store.duckdb").unlink(missing_ok=True)
+        for file in study.glob(".asch/store.*"):
+            file.unlink()
         server.fault = lambda body, word=word: planted.reply(word)
         call(study, server)
         assert raw(study, "select distinct answer from raw.answers") == [(word,)]

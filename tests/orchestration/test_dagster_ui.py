@@ -9,6 +9,7 @@ import psutil
 import pytest
 
 from generation.engines.sglang_server import free_port
+from orchestration.workspace import open_workspace
 from tests import planted
 from tests.planted import ASCH, value
 
@@ -27,9 +28,15 @@ def eventually(find, seconds=400):
 
 class DagsterUI:
     def __init__(self, study):
-        self.port = free_port()
+        self.port, self.children = free_port(), []
         self.url = f"http://127.0.0.1:{self.port}"
         self.process = subprocess.Popen([*ASCH, "ui", study, "--port", str(self.port)])
+
+    def stop(self):
+        if self.process.poll() is None:
+            self.children = psutil.Process(self.process.pid).children(recursive=True)
+            self.process.terminate()
+            self.process.wait()
 
     def ask(self, query):
         request = Request(
@@ -75,14 +82,14 @@ def ui(study):
         eventually(ui.assets, seconds=120)
         yield ui
     finally:
-        children = psutil.Process(ui.process.pid).children(recursive=True)
-        ui.process.terminate()
-        ui.process.wait()
-    _, alive = psutil.wait_procs(children, timeout=60)
+        ui.stop()
+    _, alive = psutil.wait_procs(ui.children, timeout=60)
     assert [child for child in alive if child.status() != psutil.STATUS_ZOMBIE] == []
 
 
-def test_one_model_alone_then_cancel_then_materialize_all(browser, server, study, ui):
+def test_one_model_alone_then_cancel_then_materialize_all_during_an_edit_then_stop(
+    browser, server, study, ui
+):
     assets = ui.assets()
     assert {"round1/follower", "round2/follower", "rating/fair", "effects", "raw/fits", "warehouse"} < set(
         assets
@@ -112,7 +119,11 @@ def test_one_model_alone_then_cancel_then_materialize_all(browser, server, study
     page.set_default_timeout(120_000)
     page.goto(f"{ui.url}/asset-groups")
     page.get_by_role("button", name="Materialize all").click()
+    eventually(lambda: server.calls["fair"])
+    (study / "study.toml").write_text(settings.replace("[conformity]", "[conformity]\ntemperature = 0.5"))
+    (study / "questions.csv").write_text((study / "questions.csv").read_text().replace("item", "thing"))
     assert ui.outcome(runs=2) == "SUCCESS"
+    assert value(study, "select count(*) from failures") == 0
     assert value(
         study, "select estimate from judge_sensitivity where judge = 'swayed' and block = 'peers'"
     ) == pytest.approx(0.3)
@@ -120,3 +131,12 @@ def test_one_model_alone_then_cancel_then_materialize_all(browser, server, study
     lines = "... on EventConnection { events { ... on LogMessageEvent { message } } }"
     log = ui.ask(f'{{ logsForRun(runId: "{ui.runs()[0]["id"]}") {{ {lines} }} }}')
     assert {"message": "Ratings by swayed: 432 of 432"} in log["events"]
+
+    # The edit made every call new. Stopping the UI must stop them.
+    (study / "questions.csv").write_text((study / "questions.csv").read_text().replace("thing", "item"))
+    server.delay, before = 1.0, server.calls.total()
+    ui.launch("round1", "follower")
+    eventually(lambda: server.calls.total() > before)
+    ui.stop()
+    with open_workspace(study, on_wait=print):
+        assert server.calls.total() - before < 24

@@ -19,7 +19,8 @@ from generation.tasks import Step
 from orchestration.calling import finished_steps
 from orchestration.key_index import KeyIndex
 from orchestration.raw_tables import collect
-from orchestration.store import FORMAT_VERSION, Store
+from orchestration.store import Store
+from orchestration.store_file import FORMAT_VERSION
 from orchestration.workspace import open_workspace
 
 STEP = Step("rating", "judge")

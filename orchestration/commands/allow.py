@@ -1,0 +1,15 @@
+"""`asch allow`: agree to what a study sends to other machines."""
+
+from pathlib import Path
+
+from generation.study_file import read_study
+from orchestration.consent import Consent
+
+
+def allow_study(study: Path) -> None:
+    consent = Consent(read_study(study), study)
+    if not consent.remote:
+        print("This study sends nothing to another machine, so there is nothing to allow.")
+        return
+    print(consent.describe())
+    print(f"Allowed. To take that back, delete {consent.give()}")
