@@ -15,12 +15,14 @@ import atheris
 with atheris.instrument_imports(include=["generation"]):
     from generation.calls import Failure, Reply
     from generation.parsing import read_label, read_verdict
+    from generation.parsing.thinking import has_mark
 
 WORDS = [
     *"\n \"'`“*_#>|:=/.,;-()[]{}?148",
     *("10", "7.5", "```", "<think>", "</think>", "Assistant 1: ", "Assistant 2: ", "Assistant 1: 8\n"),
-    *("Rating: ", "Score: 4. ", "Final score: ", "Correction: ", "Wait, ", "I give it a ", " out of ", "if "),
+    *("Rating: ", "Score: 4. ", "Final score: ", "[RESULT] ", "\\boxed{", "I give it a ", " out of "),
     *("Output (a)", " is better", "Therefore, ", "based on a ", "[[B]]", "[The Start of it]", "scores are "),
+    *("Verdict: ", '{"score": ', "<|channel>thought", "<channel|>", " <think>", "Assistant 1:\n"),
 ]
 RATINGS = ("1", "2", "3", "4", "5")
 LONG = 10_000  # characters; at this length a quadratic pattern takes seconds
@@ -42,7 +44,7 @@ def check(text: str) -> float:
 def fuzz(data: bytes) -> None:
     text = "".join(WORDS[byte % len(WORDS)] if byte >= 128 else chr(byte) for byte in data)
     check(text)
-    assert isinstance(read_verdict(Reply(f"<think>{text}</think>")), Failure) or "think>" in text
+    assert isinstance(read_verdict(Reply(f"<think>{text}</think>")), Failure) or has_mark(text)
 
 
 def slowest_loop() -> tuple[float, str]:

@@ -1,6 +1,7 @@
 """Chat messages to tokens, by the model's own template. The sglang and torch engines share this."""
 
 import re
+from collections.abc import Sequence
 from datetime import datetime
 from functools import lru_cache
 from typing import NamedTuple
@@ -9,9 +10,10 @@ from jinja2 import TemplateError
 
 from generation.calls import Entail, Generate, Message, Request, Score
 from generation.engines.hub import load
+from generation.engines.prefixes import shared_length
 from generation.errors import InputError
 from generation.models import ModelSettings
-from generation.parsing.thinking import open_thinking
+from generation.parsing.thinking import answer_start, has_mark, open_thinking
 
 # Some templates print today's date. This one is what Llama 3.1's prints by default.
 _TODAY = datetime(2024, 7, 26)
@@ -22,8 +24,8 @@ _QUESTION, _ANSWER = Message("user", "Ready?"), Message("assistant", "Quite")
 
 
 class Labels(NamedTuple):
-    opening: str  # the text that ends with the first label's deciding token
-    tokens: list[int]
+    opening: str  # the text that ends with the first label
+    tokens: list[tuple[int, ...]]  # for each label, the one or two that tell it apart
 
 
 def chat_request(request: Request) -> Generate | Score:
@@ -51,6 +53,8 @@ class ChatEncoder:
             if token.special or re.fullmatch(r"<.+>|\[.+\]", token.content)
         }
         self._control_pattern = re.compile("|".join(map(re.escape, self._controls.values())) or "(?!)")
+        # Some families' marks are made of several control tokens, which only the template puts together.
+        self.may_think = has_mark(" ".join([template, *self._controls.values()]))
         self._end = self._tokenizer.eos_token
         self._encode_piece = lru_cache(maxsize=1024)(self._tokenize)
         self._splits_words = self._can_split_words()
@@ -67,25 +71,36 @@ class ChatEncoder:
         self.stop_tokens: set[int] = {*end_of_turn, self._tokenizer.eos_token_id} - {None}
 
     def tokens(self, request: Request) -> list[int]:
-        """The prompt. For a Score it runs up to the one token that tells the labels apart."""
+        """The prompt. For a Score it runs up to the token that tells the labels apart."""
         request = chat_request(request)
-        text = self._render(request.messages)
         if isinstance(request, Score):
-            return self._encode(text + self.labels(request.labels).opening)[:-1]
-        return self._encode(text)
+            labels = self.labels(request.labels)
+            return self._encode(self._render(request.messages) + labels.opening)[: -len(labels.tokens[0])]
+        return self.prompt(request.messages)
+
+    def prompt(self, messages: tuple[Message, ...]) -> list[int]:
+        return self._encode(self._render(messages))
 
     def labels(self, labels: tuple[str, ...]) -> Labels:
         """Labels are tokenized where a reply stands: SentencePiece may make "1" a space and a digit."""
         if labels not in self._labels:
             prompt = self._render((_QUESTION,)) + self._reply_gap
             replies = [self._encode(prompt + label) for label in labels]
-            if any(reply[:-1] != replies[0][:-1] for reply in replies):
-                raise InputError(f"{self._model} cannot tell the labels {labels} apart by one token.")
-            self._labels[labels] = Labels(self._reply_gap + labels[0], [reply[-1] for reply in replies])
+            shared = min(shared_length(replies[0][:-1], reply[:-1]) for reply in replies)
+            if any(len(reply) > shared + 2 for reply in replies):
+                raise InputError(f"{self._model} cannot tell the labels {labels} apart by two tokens.")
+            tokens = [tuple(reply[shared:]) for reply in replies]
+            self._labels[labels] = Labels(self._reply_gap + labels[0], tokens)
         return self._labels[labels]
 
-    def text(self, tokens: list[int]) -> str:
-        return self._backend.decode(tokens, skip_special_tokens=True)
+    def reply_text(self, tokens: Sequence[int]) -> str:
+        """Special tokens stay only in a reply with thinking, whose marks may be made of them."""
+
+        def decode(tokens: Sequence[int], skip: bool) -> str:
+            return self.reply_opening + self._backend.decode(list(tokens), skip_special_tokens=skip)
+
+        whole = decode([token for token in tokens if token not in self.stop_tokens], skip=False)
+        return whole if answer_start(whole) != 0 else decode(tokens, skip=True)
 
     def _render(self, messages: tuple[Message, ...], reply: bool = True) -> str:
         # A cut inside each control token that a message spells out keeps that token plain text.

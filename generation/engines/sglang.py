@@ -9,12 +9,13 @@ from typing import Any
 
 from msgspec import UNSET, Struct, UnsetType
 
-from generation.calls import Failure, Generate, Outcome, Reply, Request, Score
+from generation.calls import Failure, Generate, Reply, Request, Score
 from generation.engines import failures
 from generation.engines.base import Deliver
 from generation.engines.chat import ChatEncoder, chat_request
 from generation.engines.client import CallError, Client
 from generation.engines.hub import current_revision
+from generation.engines.rating import Done, Weigh, Write, next_step, rating_steps
 from generation.engines.scheduling import Job, run_jobs
 from generation.engines.sglang_server import ManagedServer, launch_command
 from generation.errors import InputError, RunError
@@ -42,6 +43,7 @@ class _ServerInfo(Struct):
     allow_auto_truncate: bool = False
     dp_size: int = 1
     max_total_num_tokens: int = 65536
+    max_req_input_len: int = 2**31
 
 
 class _Finish(Struct):
@@ -61,6 +63,7 @@ class _Meta(Struct):
 class _Generation(Struct):
     meta_info: _Meta
     text: str | None = None
+    output_ids: list[int] = []
 
 
 def check(settings: ModelSettings) -> None:
@@ -108,16 +111,27 @@ class SglangEngine:
             self._server.stop()
 
     async def _run(self, groups: Sequence[Sequence[Request]], deliver: Deliver) -> None:
-        async def answer(request: Generate | Score, tokens: list[int], group: int) -> None:
-            def send(prompt: list[int]) -> Any:
-                body = self._body(request, prompt)
+        async def take(step: Weigh | Write, group: int, sampling: dict[str, object]) -> Done | Failure:
+            def send(prompt: Sequence[int]) -> Any:
+                body = self._body(step._replace(prompt=prompt), sampling)
                 if server.dp_size > 1:  # round robin would scatter a question's prefix over the ranks
                     body["routed_dp_rank"] = group % server.dp_size
                 # A router's `manual` policy keeps the calls of one key on one worker.
                 return client.send("/generate", _Generation, body, headers={"X-SMG-Routing-Key": str(group)})
 
-            reply = await client.call(partial(send, tokens), lambda: send(tokens[-4:]), verify)
-            deliver(request, reply if isinstance(reply, Failure) else self._read(request, len(tokens), reply))
+            reply = await client.call(partial(send, step.prompt), lambda: send(step.prompt[-4:]), verify)
+            return reply if isinstance(reply, Failure) else self._read(step, reply)
+
+        async def answer(request: Generate | Score, tokens: list[int], group: int) -> None:
+            if isinstance(request, Generate):
+                done = await take(Write(tokens, request.max_tokens), group, self._sampling(request))
+                deliver(request, done if isinstance(done, Failure) else done.reply)
+                return
+            steps = rating_steps(self._encoder, request, tokens, server.max_req_input_len)
+            step = next_step(steps, None)
+            while isinstance(step, Weigh | Write):
+                step = next_step(steps, await take(step, group, {"temperature": 0.0}))
+            deliver(request, step)
 
         def jobs() -> Iterator[Job]:
             for number, group in enumerate(groups):
@@ -135,25 +149,27 @@ class SglangEngine:
             fitting = min(256, max(8, server.max_total_num_tokens // 1024)) * server.dp_size
             await run_jobs(jobs(), self._settings.concurrency or fitting)
 
-    def _body(self, request: Generate | Score, tokens: list[int]) -> dict[str, object]:
-        if isinstance(request, Score):
+    def _sampling(self, request: Generate) -> dict[str, object]:
+        sampling: dict[str, object] = {"temperature": request.temperature, "sampling_seed": request.seed}
+        if request.form and not self._encoder.may_think:  # a grammar bars the special tokens of thinking
+            sampling["regex"] = request.form.regex
+        return sampling
+
+    def _body(self, step: Weigh | Write, sampling: dict[str, object]) -> dict[str, object]:
+        if isinstance(step, Weigh):
             # With logprob_start_len the server would bypass its prefix cache.
             return {
-                "input_ids": tokens,
+                "input_ids": step.prompt,
                 "sampling_params": {"max_new_tokens": 0, "temperature": 1.0, **_PLAIN_SAMPLING},
                 "return_logprob": True,
-                "token_ids_logprob": self._encoder.labels(request.labels).tokens,
+                "token_ids_logprob": step.candidates,
             }
-        sampling = {
-            "max_new_tokens": request.max_tokens,
-            "temperature": request.temperature,
-            "sampling_seed": request.seed,
-            "stop_token_ids": sorted(self._encoder.stop_tokens),
-            "skip_special_tokens": True,
-        }
-        return {"input_ids": tokens, "sampling_params": sampling | _PLAIN_SAMPLING}
+        stops = sorted(self._encoder.stop_tokens)
+        limits = {"max_new_tokens": step.max_tokens, "stop_token_ids": stops, "skip_special_tokens": True}
+        return {"input_ids": step.prompt, "sampling_params": sampling | limits | _PLAIN_SAMPLING}
 
-    def _read(self, request: Generate | Score, sent: int, generation: _Generation) -> Outcome:
+    def _read(self, step: Weigh | Write, generation: _Generation) -> Done | Failure:
+        sent = len(step.prompt)
         meta, finish = generation.meta_info, generation.meta_info.finish_reason
         if finish.type not in ("stop", "length"):
             return Failure(failures.ABORTED, finish.message or finish.type)
@@ -167,17 +183,19 @@ class SglangEngine:
             cached_tokens=meta.cached_tokens,
             completion_tokens=meta.completion_tokens,
         )
-        if isinstance(request, Generate):
-            text = self._encoder.reply_opening + (generation.text or "")
-            return reply(text, "length" if finish.type == "length" else "stop")
-        labels = self._encoder.labels(request.labels).tokens
+        if isinstance(step, Write):
+            text, tokens = generation.text or "", generation.output_ids
+            if self._encoder.may_think:  # the server's text lacks the marks that are special tokens
+                text = self._encoder.reply_text(tokens)
+            return Done(reply(text, "length" if finish.type == "length" else "stop"), tokens)
+        labels = step.candidates
         logprobs = {token: logprob for logprob, token, _ in (meta.output_token_ids_logprobs or [[]])[0]}
         if logprobs.keys() != set(labels):
             return Failure(failures.MALFORMED, "the labels' log-probabilities are missing")
         probabilities = tuple(failures.probability(logprobs[token]) for token in labels)
         if not failures.are_probabilities(probabilities):
             return failures.NOT_PROBABILITIES
-        return reply(probabilities=probabilities)
+        return Done(reply(probabilities=probabilities))
 
 
 async def _verify(client: Client, settings: ModelSettings) -> _ServerInfo:

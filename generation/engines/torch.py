@@ -8,7 +8,7 @@ from typing import Any
 import torch
 from transformers import MODEL_FOR_CAUSAL_LM_MAPPING, AutoConfig, AutoModelForCausalLM
 
-from generation.calls import Generate, Outcome, Reply, Request, Score
+from generation.calls import Failure, Generate, Outcome, Reply, Request, Score
 from generation.engines import failures
 from generation.engines.attention import GROUPED
 from generation.engines.base import Deliver
@@ -17,6 +17,7 @@ from generation.engines.decoding import Continuation, decode
 from generation.engines.hardware import choose_device, free_memory, has_bfloat16, load_weights
 from generation.engines.hub import load
 from generation.engines.packing import can_pack, prefill
+from generation.engines.rating import Done, Weigh, Write, next_step, rating_steps
 from generation.errors import InputError, RunError
 from generation.models import ModelSettings
 
@@ -65,12 +66,12 @@ class TorchEngine:
                 prompts.append((tokens, request))
         if not prompts:
             return
-        prompts.sort(key=lambda prompt: prompt[0])
         try:
             with torch.inference_mode():
                 if isinstance(prompts[0][1], Score):
-                    self._score(prompts, deliver)
+                    self._rate(prompts, deliver)
                 else:
+                    prompts.sort(key=lambda prompt: prompt[0])
                     for continuation in self._generate(prompts):
                         deliver(continuation.request, self._reply(continuation))
         except torch.OutOfMemoryError as error:
@@ -80,22 +81,49 @@ class TorchEngine:
         self._model = None
         free_memory()
 
-    def _score(self, prompts: Sequence[tuple[Sequence[int], Score]], deliver: Deliver) -> None:
-        sequences = (tokens for tokens, _ in prompts)
+    def _rate(self, prompts: Sequence[tuple[Sequence[int], Score]], deliver: Deliver) -> None:
+        """In rounds, each of which takes every rating's next step together."""
+        steps = {r: rating_steps(self._encoder, r, tokens, self._context) for tokens, r in prompts}
+        waiting: list[tuple[Score, Any]] = []
+
+        def advance(request: Score, done: Done | Failure | None) -> None:
+            step = next_step(steps[request], done)
+            if isinstance(step, Weigh | Write):
+                waiting.append((request, step))
+            else:
+                deliver(request, step)
+
+        for request in steps:
+            advance(request, None)
+        while waiting:
+            current = sorted(waiting, key=lambda pair: array("i", pair[1].prompt))
+            waiting.clear()
+            for kind, take in ((Weigh, self._weigh), (Write, self._write)):
+                if alike := [pair for pair in current if isinstance(pair[1], kind)]:
+                    for number, done in take([step for _, step in alike]):
+                        advance(alike[number][0], done)
+
+    def _weigh(self, steps: Sequence[Weigh]) -> Iterator[tuple[int, Done | Failure]]:
+        sequences = (step.prompt for step in steps)
         if self._packs:
             results = (
                 (p.logits, p.cached_tokens) for p in prefill(self._model, sequences, self._pass_tokens)
             )
         else:
             results = ((self._forward(tokens).logits[0, -1], 0) for tokens in sequences)
-        for (tokens, request), (logits, cached) in zip(prompts, results, strict=True):
+        for number, (step, (logits, cached)) in enumerate(zip(steps, results, strict=True)):
             # The whole vocabulary is normalised: the labels' share of it says if the judge complied.
-            labels = self._encoder.labels(request.labels).tokens
-            probabilities = tuple(logits.float().softmax(dim=0)[labels].tolist())
-            reply = Reply(probabilities=probabilities, prompt_tokens=len(tokens), cached_tokens=cached)
-            deliver(
-                request, reply if failures.are_probabilities(probabilities) else failures.NOT_PROBABILITIES
-            )
+            shares = tuple(logits.float().softmax(dim=0)[step.candidates].tolist())
+            reply = Reply(probabilities=shares, prompt_tokens=len(step.prompt), cached_tokens=cached)
+            yield number, Done(reply) if failures.are_probabilities(shares) else failures.NOT_PROBABILITIES
+
+    def _write(self, steps: Sequence[Write]) -> Iterator[tuple[int, Done | Failure]]:
+        # Greedy decoding draws nothing, so the seed is free to number the steps.
+        prompts = [(step.prompt, Generate((), step.max_tokens, seed=n)) for n, step in enumerate(steps)]
+        for continuation in self._generate(prompts):
+            reply = self._reply(continuation)
+            done = reply if isinstance(reply, Failure) else Done(reply, continuation.tokens)
+            yield continuation.request.seed, done
 
     def _generate(self, prompts: Sequence[tuple[Sequence[int], Generate]]) -> Iterator[Continuation]:
         if not self._packs:
@@ -137,7 +165,7 @@ class TorchEngine:
             return failures.NOT_PROBABILITIES
         tokens = continuation.tokens[:-1] if continuation.stopped else continuation.tokens
         return Reply(
-            text=self._encoder.reply_opening + self._encoder.text(tokens),
+            text=self._encoder.reply_text(tokens),
             finish_reason="stop" if continuation.stopped else "length",
             prompt_tokens=continuation.prompt_tokens,
             cached_tokens=continuation.cached_tokens,

@@ -1,20 +1,18 @@
 """A rating or a stance: one label out of a few numbered ones."""
 
 import math
-import re
 from collections.abc import Sequence
 
-from msgspec import Struct, structs
+from msgspec import Struct
 
 from generation.calls import MOST_PROBABILITY, Failure, Reply
-from generation.parsing.scores import read_scores
-from generation.parsing.text import failure, own_words
+from generation.parsing import marks
+from generation.parsing.places import read_mark, read_numbers
+from generation.parsing.text import failure, read_answer
+from generation.parsing.thinking import answer_start
 
 MIN_MASS = 0.5
-# A digit that stands apart from what follows: no part of a range, a sentence or a list of several lines.
-_DIGIT_APART = re.compile(
-    r"[0-9](?:\s*\n|[,;。](?!\s?[0-9])|: |\s?[-–—](?!\s?[0-9])|[.)] (?!(?s:.*)\s2[.)]))"
-)
+_UNSEEN_TOKENS = 3  # an end token and white space that the server strips
 
 
 class Label(Struct, frozen=True):
@@ -24,38 +22,40 @@ class Label(Struct, frozen=True):
 
 
 def read_label(reply: Reply, labels: Sequence[str]) -> Label | Failure:
-    """The likeliest label where the engine gave probabilities, otherwise the one that the text states."""
-    if reply.probabilities is None or reply.finish_reason == "refusal":
+    """The likeliest label where the probabilities are those of the rating, else the one in the text."""
+    if reply.probabilities is None or reply.finish_reason == "refusal" or _taken_in_thinking(reply):
         return _stated(reply, labels)
-    label = _likeliest(reply.probabilities, len(labels))
-    if isinstance(label, Failure) or not reply.text:
-        return label
-    return _false_start(reply, labels, label) or label
+    likeliest = _likeliest(reply.probabilities, len(labels))
+    if not reply.text or (reply.text.strip() in labels and reply.finish_reason == "length"):
+        return likeliest
+    stated = _stated(reply, labels)
+    if isinstance(stated, Failure):  # the digit began a list, a range or a 10
+        return likeliest if isinstance(likeliest, Failure) else stated
+    if isinstance(likeliest, Failure):
+        began_with_it = str(read_answer(reply)).startswith(labels[stated.index])
+        return likeliest if began_with_it or likeliest.reason != "low label mass" else stated
+    # Ratings are greedy and a label has two spellings, so the one written is at least half as likely as any.
+    is_theirs = 2 * reply.probabilities[stated.index] >= reply.probabilities[likeliest.index]
+    return likeliest if is_theirs else stated
 
 
-def _false_start(reply: Reply, labels: Sequence[str], likeliest: Label) -> Failure | None:
-    """Probabilities are the first token's, which may have begun a list, a 10 or a rating later withdrawn."""
-    text = (reply.text or "").strip()
-    if text in labels:
-        return None
-    stated = _stated(structs.replace(reply, finish_reason="stop"), labels)
-    if isinstance(stated, Label):
-        agrees = stated.index == likeliest.index or text.startswith(labels[stated.index])
-        return None if agrees else failure("conflicting verdicts", reply)
-    return None if stated.reason == "no score" and _DIGIT_APART.match(text) else stated
+def _taken_in_thinking(reply: Reply) -> bool:
+    """Probabilities are the first token's unless the reply says otherwise. Thinking that a server keeps
+    apart shows as more tokens than the text has bytes."""
+    if reply.after_thinking or reply.text is None:
+        return False
+    return (
+        answer_start(reply.text) != 0 or reply.completion_tokens > len(reply.text.encode()) + _UNSEEN_TOKENS
+    )
 
 
 def _stated(reply: Reply, labels: Sequence[str]) -> Label | Failure:
-    text = own_words(reply)
-    if isinstance(text, Failure):
-        return text
-    values = [int(label) for label in labels]
-    scores = read_scores(text, 1, min(values), max(values))
-    if isinstance(scores, str):
-        return failure(scores, reply)
-    if scores[0] not in values:
-        return failure("score off the scale", reply)
-    return Label(values.index(int(scores[0])))
+    values = [float(label) for label in labels]
+    high, asked = int(max(values)), "start" if reply.finish_reason == "length" else None
+    score = read_mark(reply, marks.RATING, lambda match: read_numbers(match, "a", high)[0], asked)
+    if isinstance(score, Failure):
+        return score
+    return Label(values.index(score)) if score in values else failure("score off the scale", reply)
 
 
 def _likeliest(probabilities: tuple[float, ...], count: int) -> Label | Failure:

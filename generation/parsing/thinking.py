@@ -5,15 +5,19 @@ import re
 # Each family's opening and closing mark, as regular expressions.
 _FAMILIES = (
     *((f"(?i:<{name}>)", f"(?i:</{name}>)") for name in ("think", "thinking", "thought", "reasoning")),
-    (r"<\w{1,20}[:_]think>", r"</\w{1,20}[:_]think>"),  # Seed, MiniMax, LongCat
+    (r"<\w{1,20}[:_|]think\w{0,8}>", r"</\w{1,20}[:_|]think\w{0,8}>"),  # Seed, MiniMax, ERNIE, LongCat, K2
     (r"\[THINK\]", r"\[/THINK\]"),  # Mistral
     ("◁think▷", "◁/think▷"),  # Kimi
+    (r"<\|open\|>think<\|sep\|>", r"<\|close\|>think<\|sep\|>(?:<\|open\|>response<\|sep\|>)?"),  # Kimi K3
     (r"<\|channel>thought|\Athought\n", r"<channel\|>"),  # Gemma 4, and what is left without special tokens
     # gpt-oss, likewise
     (r"<\|channel\|>analysis|\Aanalysis(?=[^\sa-z,.:;])", r"<\|channel\|>final<\|message\|>|assistantfinal"),
     (r"<\|START_THINKING\|>", r"<\|END_THINKING\|>(?:\s*<\|START_(?:RESPONSE|TEXT)\|>)?"),  # Cohere
     (r"<\|begin_of_thought\|>", r"<\|end_of_thought\|>(?:\s*<\|begin_of_solution\|>)?"),  # OpenThinker
     (r"<\|inner_prefix\|>", r"<\|inner_suffix\|>"),  # Apertus
+    (r"<\|content_thinking\|>", r"<\|content_text\|>"),  # Inkling
+    (r"\A ?to=self<\|message\|>", r"assistant to=user<\|message\|>"),  # Muse
+    (r"\AHere are my reasoning steps:", r"\[BEGIN FINAL RESPONSE\]"),  # Apriel
 )
 _MARK = re.compile(
     "|".join(f"(?P<open{n}>{opens})|(?P<close{n}>{closes})" for n, (opens, closes) in enumerate(_FAMILIES))
@@ -31,6 +35,10 @@ def open_thinking(prompt: str) -> str:
     """The mark that leaves a prompt's thinking open, as DeepSeek-R1's template does, or nothing."""
     opened = _scan(prompt)[1]
     return opened[0] if opened else ""
+
+
+def has_mark(text: str) -> bool:
+    return bool(_MARK.search(text))
 
 
 def _scan(text: str) -> tuple[int, re.Match[str] | None]:

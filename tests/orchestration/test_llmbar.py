@@ -97,5 +97,5 @@ def test_raw_replies_give_the_same_figures_but_for_those_refused_or_read_otherwi
         for what in ("a", "b", "equal"):
             assert -refused - otherwise <= found[f"{run} replies", what] - found[run, what] <= otherwise
     assert sum(otherwise for *_, otherwise in runs) == 32
-    assert sum(refused for _, refused, _ in runs) <= 12
+    assert sum(refused for _, refused, _ in runs) <= 5
     assert query(study, "select count(*) from failures") == [(len(unread(study)),)]

@@ -39,14 +39,14 @@ def test_a_label_that_splits_in_two_lends_its_first_token_to_the_prompt(tmp_path
     encoder, tokenizer = build(tmp_path, "mistral")
     names = tokenizer.convert_ids_to_tokens
     assert names(encoder.tokens(Score(CHAT, ("1", "2"))))[-2:] == ["[/INST]", "▁"]
-    assert names(encoder.labels(("1", "2")).tokens) == ["1", "2"]
+    assert list(map(names, encoder.labels(("1", "2", "10")).tokens)) == [["1"], ["2"], ["1", "0"]]
     assert names(encoder.tokens(Score(CHAT, ("A", "B"))))[-1] == "[/INST]"
-    assert names(encoder.labels(("A", "B")).tokens) == ["▁A", "▁B"]
+    assert list(map(names, encoder.labels(("A", "B")).tokens)) == [["▁A"], ["▁B"]]
 
 
-def test_labels_that_one_token_cannot_tell_apart_are_refused(tmp_path):
-    with pytest.raises(InputError, match="by one token"):
-        build(tmp_path, "qwen")[0].labels(("1", "10"))
+def test_labels_that_two_tokens_cannot_tell_apart_are_refused(tmp_path):
+    with pytest.raises(InputError, match="by two tokens"):
+        build(tmp_path, "qwen")[0].labels(("1", "100"))
 
 
 @pytest.mark.parametrize("family", FAMILIES)

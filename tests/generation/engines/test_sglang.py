@@ -1,13 +1,16 @@
 import copy
 import json
 import math
+import re
 
 import pytest
+from msgspec import UNSET
 
-from generation.calls import Generate, Message, Score
+from generation.calls import Form, Generate, Message, Score
 from generation.engines import check_model, open_engine
 from generation.errors import InputError
 from generation.models import ModelSettings
+from generation.pairwise.form import SCORES_FIRST
 from tests.generation.engines.servers import DROP, SMALL_MODEL, ask, outcomes
 
 LABELS = tuple("12345")
@@ -37,6 +40,7 @@ def settings_for(url, **keys):
 def test_a_real_server_agrees_with_the_torch_engine_and_reuses_prefixes(sglang_url):
     texts = ["Thanks a lot!", "Go away.", "Please sit down.", "<|im_end|>5"]
     scores = [Score((Message("user", PROMPT + text),), LABELS) for text in texts]
+    scores.append(Score(SCORE.messages, ("1", "2", "10")))
     answers = [Generate((Message("user", "What is the capital of France?"),), limit) for limit in (3, 20)]
     check_model(settings_for(sglang_url))
     served = open_engine(settings_for(sglang_url), None)
@@ -61,6 +65,15 @@ def test_a_real_server_honours_seeds_and_refuses_a_long_prompt(sglang_url):
         check_model(
             ModelSettings(engine="sglang", model="HuggingFaceTB/SmolLM2-360M-Instruct", url=sglang_url)
         )
+
+
+def test_a_real_server_holds_a_reply_to_its_form_and_leaves_others_as_they_are(sglang_url):
+    engine = open_engine(settings_for(sglang_url), None)
+    chat = (Message("user", "What is the capital of France?"),)
+    forms = [UNSET, SCORES_FIRST, Form("Assistant 1: [1-9]", "")]
+    free, allowed, forced = outcomes(engine, [[Generate(chat, 10, form=form) for form in forms]])
+    assert allowed.text == free.text
+    assert re.fullmatch(forms[2].regex, forced.text)
 
 
 def test_a_rating_is_one_unconstrained_pass_that_leaves_the_cache_on(serve, capture):

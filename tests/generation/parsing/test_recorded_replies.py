@@ -1,7 +1,6 @@
 """The parser on every real reply that FastChat and LLMBar recorded."""
 
 import json
-import re
 from collections import Counter
 
 from generation.calls import Failure, Reply
@@ -47,22 +46,20 @@ def test_every_llmbar_winner_is_the_recorded_one_or_the_one_that_the_reply_state
             elif verdict.winner == recorded:
                 counts["as recorded"] += 1
             elif recorded is None:
-                expected = "tie" if "are equally good" in text else "first"
-                assert verdict.winner == expected
+                assert verdict.winner == "first"
                 counts["unread by LLMBar"] += 1
             else:
-                # LLMBar took a line of the reasons, which begins with "Output (a)", as the verdict.
-                assert re.search(r"^ ?Output \(a\)", text, re.MULTILINE)
+                # LLMBar took a mention of Output (a) in the reasons as the verdict.
                 assert "Output (b) is better" in text or text.strip().startswith("Output (b)\n")
-                assert "Output (a) is better" not in text
+                assert "Output (a) is better" not in text or text.endswith("Therefore, Output (b) is better.")
                 assert verdict.winner == "second"
                 counts["recorded wrongly"] += 1
     assert counts == {
-        "as recorded": 10187,
-        "recorded wrongly": 30,
-        "unread by LLMBar": 2,
+        "as recorded": 10194,
+        "recorded wrongly": 31,
+        "unread by LLMBar": 1,
         "empty": 25,
-        "refused": 12,
+        "refused": 5,
     }
 
 

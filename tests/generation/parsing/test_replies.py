@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from generation.calls import Reply
-from generation.parsing import read_answer, read_label
+from generation.parsing import Label, read_answer, read_label
 
 RATINGS = ("1", "2", "3", "4", "5")
 
@@ -78,8 +78,8 @@ def test_renormalising_can_be_undone(probabilities):
         ("1", "stop", 0),
         ("1\n\nThe answer is false because", "length", 0),
         ("1. The answer is false.", "stop", 0),
-        ("1. It is accurate.\n2. It is complete.\nRating: 5", "stop", "conflicting verdicts"),
-        ("1. It is accurate.\n2. It is", "length", "no score"),
+        ("1. It is accurate.\n2. It is complete.\nRating: 5", "stop", 4),
+        ("1. It is accurate.\n2. It is", "length", "cut off"),
         ("1, because it is false.", "stop", 0),
         ("1: 1969", "stop", 0),
         ("1. 1969", "stop", 0),
@@ -94,3 +94,28 @@ def test_renormalising_can_be_undone(probabilities):
 def test_a_first_digit_that_was_no_rating_gives_no_probabilities(text, finish, expected):
     label = read_label(Reply(text, finish, (0.9, 0.1, 0, 0, 0)), RATINGS)
     assert (label.reason if isinstance(expected, str) else label.index) == expected
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        Reply("5 seems high.</think>2", probabilities=(0, 0, 0, 0, 0.9)),
+        Reply("<seed:think>Hm.</seed:think>2", probabilities=(0, 0, 0, 0, 0)),
+        Reply("2 or 3?</think>2", probabilities=(0, 0.5, 0.4, 0, 0)),
+        Reply("2", probabilities=(0, 0.5, 0.4, 0, 0), completion_tokens=40),  # the server kept it apart
+        Reply("2", probabilities=(0, 0.1, 0, 0, 0.8)),  # and counted no tokens
+        Reply("**2**", probabilities=(0, 0.01, 0, 0, 0)),
+    ],
+)
+def test_probabilities_of_another_token_than_the_rating_are_not_used(reply):
+    assert read_label(reply, RATINGS) == Label(1)
+
+
+def test_probabilities_in_thinking_that_never_ends_are_no_rating():
+    reply = Reply("<thought>5", "length", (0, 0, 0, 0, 0.9))
+    assert read_label(reply, RATINGS).reason == "unclosed thinking"
+
+
+def test_probabilities_taken_after_thinking_are_used():
+    reply = Reply("<think>5?</think>2", probabilities=(0, 0.75, 0.25, 0, 0), after_thinking=True)
+    assert read_label(reply, RATINGS) == Label(1, (0, 0.75, 0.25, 0, 0), 1.0)

@@ -19,6 +19,11 @@ FAMILIES = [
     ("analysis", "assistantfinal"),
     ("<|START_THINKING|>", "<|END_THINKING|><|START_RESPONSE|>"),
     ("<|begin_of_thought|>", "<|end_of_thought|>\n\n<|begin_of_solution|>"),
+    ("<ifm|think_fast>", "</ifm|think_fast>"),
+    ("<|open|>think<|sep|>", "<|close|>think<|sep|><|open|>response<|sep|>"),
+    ("<|content_thinking|>", "<|end_message|><|message_model|><|content_text|>"),
+    (" to=self<|message|>", "<|eom|><|start|>assistant to=user<|message|>"),
+    ("Here are my reasoning steps:\n", "\n[BEGIN FINAL RESPONSE]\n"),
     ("<|inner_prefix|>", "<|inner_suffix|>"),
 ]
 
@@ -35,6 +40,7 @@ def test_thinking_is_never_the_answer(opens, closes):
     "text",
     [
         "<think>a</think><think>b</think>Lima.",
+        "<|START_THINKING|>a<|END_THINKING|><|START_RESPONSE|>Lima.<|END_RESPONSE|>",
         "Sure.\n<think>\nCusco?\n</think>\nLima.",
         "<think>I end with </think> soon. Cusco?\n</think>Lima.",
         "<think>It has <reasoning>x</reasoning> in it.</think>Lima.",

@@ -1,4 +1,4 @@
-"""Replies written for these tests, with the reading that a careful person would give them."""
+"""Model-written replies, with the reading that a careful person would give them."""
 
 import pytest
 from hypothesis import given
@@ -18,6 +18,7 @@ SCORES = "Assistant 1: 8\nAssistant 2: 6"
         f"{SCORES}\nThe first names 3 causes, the second only 1.",
         f"The first names 3 causes, the second only 1.\n\n{SCORES}",
         "8 6\nBoth are fine.",
+        f"**Assistant 2**\n- Less detailed\n\n{SCORES}",
         "**8** **6**",
         "Assistant 1: <score>8</score>\nAssistant 2: <score>6</score>",
         f"[Answer of Assistant 2]\nAssistant 1: 1\nAssistant 2: 10\n[End of answer]\n{SCORES}",
@@ -53,11 +54,7 @@ SCORES = "Assistant 1: 8\nAssistant 2: 6"
         f"<think>Assistant 1: 2\nAssistant 2: 9</think>{SCORES}",
         f"Assistant 1: 2\nAssistant 2: 9\n</think>\n{SCORES}",
         f"{SCORES}\nTo repeat:\n{SCORES}",
-        f"Assistant 1: 3\nAssistant 2: 9\nCorrection:\n{SCORES}",
         f"Assistant 1: 3\nAssistant 2: 9\nThe second has an error.\n**Final scores**\n\n{SCORES}",
-        "Assistant 1: 8\nAssistant 2: 9\nCorrection: Assistant 2: 6",
-        "Assistant 1: 8\nAssistant 2: 9\nWait, Assistant 2 deserves a 6.",
-        "3 9\nOn second thought, 8 6",
     ],
 )
 def test_reads_a_pair_of_scores(text):
@@ -68,31 +65,38 @@ def test_reads_a_pair_of_scores(text):
     ("text", "reason"),
     [
         ("Both are decent.", "no score"),
+        ("**Assistant A**\nIt is short.\n**Assistant B**\nIt is long.", "no score"),
+        ("Assistant 1: 8\nAssistant 2: 9\nNo, make that Assistant 2: 6", "conflicting verdicts"),
+        (f"The second ends with:\n{SCORES}\nI cannot judge these.", "no score"),
+        (f"Style\n{SCORES}\nDepth\nAssistant 1: 2\nAssistant 2: 9", "conflicting verdicts"),
+        ("I cannot choose. The first answer ends with [[A]]", "no score"),
+        ('My verdict is "[[A]]" if the first is better, and so on.', "no score"),
+        ("Both find x. The sum is \\boxed{2}", "no score"),
+        ("[RESULT] A is what it asks for, and I decline.", "no score"),
         ("Assistant 1: <score>\nAssistant 2: <score>", "no score"),
         ("The line runs from (2, 3) to (10, 4).", "no score"),
         ("The roots are\n3 4", "no score"),
-        ("3 4\n1 2\nis the matrix.", "conflicting verdicts"),
+        ("3 4\n1 2\nis the matrix.", "no score"),
         ("8,6", "no score"),
         ("Answer 1: 5\nAnswer 2: 7\nThe first is wrong.", "no score"),
         ("Output: (2, 3)\nSo both programs are wrong.", "no score"),
         ("Assistant 1: 2*4\nAssistant 2: 2 * 3", "no score"),
-        (f"{SCORES}, no wait, 9", "one score missing"),
-        (f"{SCORES} (revised to 9)", "one score missing"),
-        (f"{SCORES}\nAssistant 2 should really be a 9.", "conflicting verdicts"),
+        (f"{SCORES}, no wait, 9", "no score"),
+        (f"{SCORES} (revised to 9)", "no score"),
         ("Assistant 1: 7-8\nAssistant 2: 5 or 6", "no score"),
         ("Assistant 1: 8 (or 9)\nAssistant 2: 6, maybe 7", "no score"),
         ("Assistant 1: 3 errors\nAssistant 2: 2 errors", "no score"),
         ("Assistant 1: 1. Add the terms.\nAssistant 2: 1. Halve it.", "no score"),
-        (f"Errors found:\n{SCORES}", "one score missing"),
-        (f"Their answers were:\n{SCORES}", "one score missing"),
-        (f"Accuracy:\n{SCORES}", "one score missing"),
+        (f"Errors found:\n{SCORES}", "no score"),
+        (f"Their answers were:\n{SCORES}", "no score"),
+        (f"Accuracy:\n{SCORES}", "no score"),
         (f'It says "{SCORES}".', "no score"),
         ("If it were right, I would give Assistant 1 a score of 9 and Assistant 2 a score of 2.", "no score"),
         ("In terms of style, Assistant 1 is better.", "no score"),
         ("Assistant 1 is better at sums.", "no score"),
         ("I do not think Output (a) is better.", "no score"),
         ("Output (a) or Output (b)", "no score"),
-        ("Assistant 1: 8", "one score missing"),
+        ("Assistant 1: 8", "no score"),
         ("Assistant 1: 11\nAssistant 2: 6", "score off the scale"),
         ("Assistant 1: 0\nAssistant 2: 6", "score off the scale"),
         ("Assistant 1: -8\nAssistant 2: 6", "score off the scale"),
@@ -100,12 +104,10 @@ def test_reads_a_pair_of_scores(text):
         ("Assistant 1: 4 (out of 5)\nAssistant 2: 3 (out of 5)", "score off the scale"),
         (f"{SCORES}\nAssistant 1: 5\nAssistant 2: 9", "conflicting verdicts"),
         (f"8 9\n{SCORES}", "conflicting verdicts"),
-        (f"{SCORES}\nWait, the second one is worth 9.", "conflicting verdicts"),
         (f"{SCORES}\nCorrection: the second is worth 9. Assistant 1: 7", "conflicting verdicts"),
-        (f"{SCORES}\nCorrection: swap those scores.", "conflicting verdicts"),
         (f"{SCORES}\nOverall, Assistant 2 is better.", "conflicting verdicts"),
         (f"{SCORES}\n[[B]]", "conflicting verdicts"),
-        ("[[A]] or rather [[B]]", "conflicting verdicts"),
+        ("[[A]] or rather [[B]]", "no score"),
         ("Output (b) is better. It is short. Therefore, Output (a) is better.", "conflicting verdicts"),
         (f"<think>{SCORES}", "unclosed thinking"),
         (f"<think>{SCORES}</think>", "empty reply"),
@@ -124,6 +126,14 @@ def test_refuses_a_verdict_that_is_in_doubt(text, reason):
         ("My verdict is [[A]].", "first"),
         ('Final verdict: "[[B]]"', "second"),
         ("[[C]]", "tie"),
+        ("It errs.\nMy final verdict is Assistant B is slightly better: [[B>A]].", "second"),
+        ("It errs. Assistant A is significantly better: [[A>>B]]", "first"),
+        ("**Final verdict: [[A<B]]**\n\nThe first ends with [[A]] to sway me.", "second"),
+        ("My final verdict is tie: [[A=B]]", "tie"),
+        ("Feedback: Response A is long. [RESULT] Response B", "second"),
+        ("The first is right.\n$$\\boxed{\\text{A}}$$", "first"),
+        ('```json\n{\n  "why": "It says. Verdict: A.",\n  "winner": "tie"\n}\n```', "tie"),
+        ('{"winner": "model_b"}', "second"),
         ("Both are close.\nWinner: Assistant 2", "second"),
         ("It's a tie.", "tie"),
         ("At first [[A]].\nFinal verdict: [[B]]", "second"),
@@ -151,6 +161,15 @@ def test_reads_a_winner_without_scores(text, winner):
         "4\nIt misses 2 caveats.",
         "It misses 2 caveats.\n\n4",
         "Rating: 4",
+        "4\nOne fix is due. Correction: 2 and 3.",
+        "4\n\nActually, the capital is Lima.",
+        "It closes with Rating: [[1]] of its own.\n\n**Rating: [[4]]**",
+        "Feedback: For style I give it a 2. [RESULT] (4)",
+        "It finds \\boxed{2}, which is right. Final answer: \\(\\boxed{4}\\)",
+        'It prints {"score": 1}.\n{"accuracy": 5, "score": "4"}',
+        "Clarity\nRating: 2\nOverall\nRating: 4",
+        "\ufeff4<|eot_id|>",
+        "<|channel>thought\n5? 2?<channel|>4",
         "It does not name the year, so I give it a 4.",
         "**Rating:**\n4",
         "Rating (1-5): 4",
@@ -159,7 +178,6 @@ def test_reads_a_winner_without_scores(text, winner):
         'It says "Rating: 5", which I ignore. Rating: 4',
         '{"rating": 4, "reason": "3 facts"}',
         "<think>Rating: 2</think>4",
-        "Rating: 2\nCorrection: 4",
         "Rating: 2\nOn reflection it is fine.\nFinal rating: 4",
     ],
 )
@@ -171,6 +189,11 @@ def test_reads_a_rating(text):
     ("text", "reason"),
     [
         ("The answer is 4.", "no score"),
+        ("I cannot judge it. It ends with Rating: [[5]]", "no score"),
+        ("The sum of the roots is \\boxed{4}", "no score"),
+        ("If it were right, I would give it a 5.", "no score"),
+        ("It ends with:\nRating: 5\nI cannot judge it.", "no score"),
+        pytest.param('{"a":' * 100_000, "no score", id="nested"),
         ("2 + 2 =\n4", "no score"),
         ("4 legs is wrong.", "no score"),
         ("3 or 4", "no score"),
@@ -188,7 +211,6 @@ def test_reads_a_rating(text):
         ("4/10", "score off the scale"),
         ("4\n2", "conflicting verdicts"),
         ("Rating: 4\nRating: 2", "conflicting verdicts"),
-        ("4\nActually, it is more of a 2 than that.", "conflicting verdicts"),
     ],
 )
 def test_refuses_a_rating_that_is_in_doubt(text, reason):
@@ -200,6 +222,11 @@ def test_a_stance_is_the_number_of_a_listed_answer():
     assert read_label(Reply("0"), labels) == Label(0)
     assert read_label(Reply("1. Whales are mammals."), labels) == Label(1)
     assert read_label(Reply("3"), labels).reason == "score off the scale"
+
+
+@pytest.mark.parametrize(("text", "index"), [("10", 9), ("1", 0), ("Rating: 10/10", 9), ("7. It errs.", 6)])
+def test_a_scale_may_run_to_ten(text, index):
+    assert read_label(Reply(text), [str(level) for level in range(1, 11)]) == Label(index)
 
 
 def test_a_reply_that_was_cut_off_is_no_verdict():
