@@ -12,6 +12,7 @@ from generation.budget import Budget, call_cost
 from generation.calls import Failure, Outcome, Reply, Request, without_form
 from generation.engines import failures
 from generation.engines.base import Engine
+from generation.engines.stale import without_stale
 from generation.models import ModelSettings
 from generation.tasks import NOT_RUN, Step, Task
 
@@ -53,7 +54,7 @@ class Runner:
     def recall(self, step: Step, tasks: Sequence[Task]) -> None:
         """Settle the tasks from the store alone."""
         keys = request_keys(self._models[step.model], {task.request for task in tasks})
-        stored = self._replies.lookup(keys.values())
+        stored = without_stale(self._models[step.model], self._replies.lookup(keys.values()))
         for task in tasks:
             task.key = keys[task.request]
             task.settle(stored.get(task.key, NOT_RUN))

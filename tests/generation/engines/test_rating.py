@@ -2,13 +2,16 @@
 
 import math
 from itertools import pairwise
+from types import SimpleNamespace
 
 import pytest
 import torch
 
-from generation.calls import Form, Generate, Message, Score
+from generation.calls import Form, Generate, Message, Reply, Score
 from generation.models import ModelSettings
 from generation.parsing import read_answer, read_label
+from generation.runner import Runner
+from generation.tasks import NOT_RUN, Place, Step, Task
 from tests.generation.engines.servers import ask
 from tests.generation.engines.tiny_models import save_model, save_tokenizer
 
@@ -100,3 +103,25 @@ def test_thinking_that_never_ends_is_no_rating(judge):
 def test_thinking_in_special_tokens_is_no_answer_and_is_held_to_no_form(judge):
     (reply,) = ask(judge(*JUDGES["in special tokens"]), [Generate(CHAT, 9, form=Form("2", ""))])
     assert read_answer(reply) == "1"
+
+
+@pytest.mark.parametrize(
+    ("thinking", "shares", "after_thinking", "kept"),
+    [
+        ("the template opens it", (0, 0, 0.9, 0), False, False),
+        ("the template opens it", (0, 0, 0.9, 0), True, True),
+        ("in special tokens", (0, 0, 0.1, 0), False, False),
+        ("at once", (0, 0, 0.9, 0), False, True),
+    ],
+)
+def test_a_rating_stored_from_the_start_of_thinking_is_asked_again(
+    tmp_path, thinking, shares, after_thinking, kept
+):
+    save_chain(tmp_path, *JUDGES[thinking])
+    reply = Reply(probabilities=shares, after_thinking=after_thinking)
+    store = SimpleNamespace(lookup=lambda keys: dict.fromkeys(keys, reply))
+    task = Task(Place(None, "1"), Score(CHAT, LABELS), lambda reply: read_label(reply, LABELS))
+    Runner({"j": ModelSettings(engine="torch", model=str(tmp_path))}, store).recall(
+        Step("rating", "j"), [task]
+    )
+    assert task.failure == (None if kept else NOT_RUN)
