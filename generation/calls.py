@@ -58,12 +58,12 @@ class Reply(Struct, frozen=True, omit_defaults=True):
     finish_reason: Literal["stop", "length", "refusal"] = "stop"
     # One for each label of a Score, not renormalised; None where the engine gave only text.
     probabilities: tuple[float, ...] | None = None
-    after_thinking: bool = False  # they were taken after any thinking, and not simply at the first token
     # (entailment, neutral, contradiction) for each pair of an Entail.
     entailment: tuple[tuple[float, float, float], ...] | None = None
     prompt_tokens: int = 0
     cached_tokens: int = 0
     completion_tokens: int = 0
+    after_thinking: bool = False  # where the probabilities were taken; otherwise at the first token
 
 
 class Failure(Struct, frozen=True):
