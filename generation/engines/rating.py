@@ -78,7 +78,8 @@ def _weigh(prompt: Sequence[int], labels: Labels) -> Generator[Weigh | Write, Do
     """A label of two tokens, such as 10, takes its share from the label that is its first token."""
     firsts = list(dict.fromkeys(tokens[0] for tokens in labels.tokens))
     reply = (yield Weigh(prompt, firsts)).reply
-    shares = {(token,): share for token, share in zip(firsts, reply.probabilities or (), strict=True)}
+    paths: list[tuple[int, ...]] = [(token,) for token in firsts]
+    shares = dict(zip(paths, reply.probabilities or (), strict=True))
     for first in firsts:
         if longer := [tokens for tokens in labels.tokens if tokens[0] == first and tokens[1:]]:
             following = (yield Weigh([*prompt, first], [tokens[1] for tokens in longer])).reply.probabilities

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from generation.calls import MOST_PROBABILITY, Failure, Reply
 from generation.parsing import marks
-from generation.parsing.places import read_mark, read_numbers
+from generation.parsing.places import Asked, read_mark, read_numbers
 from generation.parsing.text import failure, read_answer
 from generation.parsing.thinking import answer_start
 
@@ -51,7 +51,8 @@ def _taken_in_thinking(reply: Reply) -> bool:
 
 def _stated(reply: Reply, labels: Sequence[str]) -> Label | Failure:
     values = [float(label) for label in labels]
-    high, asked = int(max(values)), "start" if reply.finish_reason == "length" else None
+    high = int(max(values))
+    asked: Asked = "start" if reply.finish_reason == "length" else None  # a template may ask for either end
     score = read_mark(reply, marks.RATING, lambda match: read_numbers(match, "a", high)[0], asked)
     if isinstance(score, Failure):
         return score

@@ -32,24 +32,26 @@ _ENDS = rf"(?=$|[.!](?: |$)|{_REMARK}| (?:because|since|as) )"
 _SCORE = r"(?:the |my )?(?:(?:overall|final|total) )?(?:score|rating|grade)"
 _IS = r"(?: ?\([^()\n]{1,20}\))?(?: ?[:=]| [-–—]| is:?| would be)"
 _GIVE = r"I(?: would| will|['’]d|['’]ll)? (?:give|rate|score|assign)"
+_GETS = rf" (?:gets|receives|deserves) an?(?: {_SCORE} of)?"
+_IT = r"(?:it|this|th(?:is|e) (?:answer|response))"
 _NO_LIST = rf"(?!\(?1[.):] (?s:.*)(?:\s\(?2[.):]|{CUT}\Z))"
 
 RATING = _marks(
-    rf"\A{_NO_LIST}{_A}(?:{_ENDS}|(?<=\)) |[:,] ?(?![0-9]{{1,2}}\b)|。)",  # Asch's prompts
+    rf"\A{_NO_LIST}{_A}(?:{_ENDS}|(?<=\)) |[:,] ?+(?![0-9]{{1,2}}\b)|。)",  # Asch's prompts
     rf"(?<=[.!]\n){_A}{_LAST}",
     rf"\A[0-9]+\n{_A}\Z",  # a second thought, which is there to conflict with the first
     rf"{_SENTENCE}(?:{_SCORE}(?: digit)?|position){_IS}(?: an?)?\s?{_A}{_ENDS}",  # FastChat's, JSON's
     rf"{_SENTENCE}(?:(?:the )?final answer{_IS} ?)?(?=\[\[){_A}{_LAST}",  # [[4]] and \boxed{4}
     rf"\[RESULT\]:? ?{_A}{_LAST}",  # Prometheus
-    rf"{_SENTENCE}{_GIVE} (?:it|this|th(?:is|e) (?:answer|response))"
-    rf"(?: as)?(?: an?)?(?: {_SCORE} of)? {_A}{_ENDS}",
+    rf"{_SENTENCE}(?:{_GIVE} {_IT}(?: as)?(?: an?)?(?: {_SCORE} of)?|{_IT}{_GETS}) {_A}{_ENDS}",
 )
 
 
 def _line(who: str, score: str) -> str:
     """Assistant 1: 8, in a list or a table too, or the score under the assistant's heading."""
     name = rf"(?:[12][.)] |\| )?(?:{_SCORE} (?:of|for) )?(?:assistant|response|model) ?{who}(?:['’]s)?"
-    beside = rf"(?: {_SCORE})?(?:{_IS}| \|) ?(?!1\. (?!assistant))"  # "1. Add" starts a list
+    # "1. Add" starts a list.
+    beside = rf"(?: {_SCORE})?(?:{_IS}| \||{_GETS})(?: |\n(?=[0-9.]+/10))?(?!1\. (?!assistant))"
     below = rf"(?::|$)(?:(?!^assistant ?[12](?::|$))(?s:.)){{0,2000}}?(?:^|(?<=[.!:] )){_SCORE}: "
     return f"{name}(?:{beside}|{below}){score}"
 
@@ -59,12 +61,13 @@ _BETWEEN = rf"(?:[,;.]? |(?:{_ENDS}| \|).*+\n(?:(?!assistant ?[12]: ?[0-9]).*+\n
 _TWO = rf"{_A}(?:,? |,? and |; ){_B}"
 (LAST_SCORE,) = _marks(rf"\bassistant (?P<who>[12]): {_A}{_LAST}")
 SCORES = _marks(
-    rf"(?:{_SENTENCE}|(?<=scores: )){_FIRST}{_BETWEEN}{_OTHER}(?:{_ENDS}| \|$)",  # Asch's prompt, FairEval's
+    # Asch's prompt and FairEval's
+    rf"(?:{_SENTENCE}|(?<=scores: )|(?<=scores are: )){_FIRST}{_BETWEEN}{_OTHER}(?:{_ENDS}| \|$)",
     rf"\A{_TWO}\.?$(?!\n[0-9 ]+$)",  # Vicuna
     rf"(?<=[.!]\n){_TWO}{_LAST}",
     rf"{_SENTENCE}(?:{_SCORE}s|the output tuple)(?: are:?|{_IS})\s{_TWO}(?:{_ENDS}| for assistant 1 and)",
     rf"^output: {_TWO}\Z",  # Vicuna's maths prompt
-    rf"{_SENTENCE}{_GIVE} assistant 1 a (?:score of )?{_A} and assistant 2 a (?:score of )?{_B}{_ENDS}",
+    rf"{_SENTENCE}{_GIVE} assistant 1 an? (?:score of )?{_A} and assistant 2 an? (?:score of )?{_B}{_ENDS}",
 )
 
 _BRACKETS = r"\[\[(?P<winner>[ABC]|A(?:>>?|=|<<?)B|B(?:>>?|=|<<?)A)\]\]"
@@ -73,8 +76,8 @@ _SIDE = rf"(?:{_NAME}|(?:it['’]s |it is )?a (?=tie|draw))?(?P<winner>[12ab]|ti
 _VERDICT = r"(?:the |my )?(?:final )?(?:verdict|winner|decision|better (?:answer|response|output))"
 WINNER = _marks(
     # FastChat, Arena-Hard and \boxed{A}
-    rf"\A{_BRACKETS}{_ENDS}",
-    rf"{_SENTENCE}{_BRACKETS}{_LAST}",
+    rf"\A{_BRACKETS}(?:{_ENDS}| {_NAME})",
+    rf"{_SENTENCE}{_BRACKETS}(?: is (?:the )?better(?: \w+)?)?{_LAST}",
     rf"{_SENTENCE}(?:{_VERDICT}|(?:the )?final answer)[^.\[\n]{{0,80}}\n?\"?{_BRACKETS}(?!\"?,? (?:if|or)\b)",
     rf"\b(?:verdict(?: is)?|better|tie|choose|prefer)[:,]? [(\"]?{_BRACKETS}[)\"]?{_LAST}",
     rf"\[RESULT\]:? ?{_SIDE}{_LAST}",  # Prometheus

@@ -13,7 +13,7 @@ Value = TypeVar("Value")
 _HEADING = re.compile(r".*:|[^\W\d]+(?: [^\W\d]+){0,2}")
 _OF_THE_VERDICT = re.compile(
     r"\b(?:scor|rating|grad|verdict|decision|evaluat|assess|judg|final|overall|total|conclu|summar|therefore|result|"
-    r"here (?:is|are))",
+    r"here (?:is|are)|my |I arrive|based on|so:)",
     re.IGNORECASE,
 )
 

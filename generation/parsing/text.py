@@ -12,8 +12,11 @@ CUT = "…"  # ends a text that was cut off, so that its last number does not pa
 
 _END_OF_ANSWER = re.compile(r"(?:<\|close\|>\w+|<\|\w{1,30}\|>|\[END FINAL RESPONSE\]){1,6}\s*\Z")
 _JSON_START = re.compile(r'^ *\{\s*"', re.MULTILINE)
-_ECHO = re.compile(  # a block quote, or an answer in the markers that our prompt or FastChat's puts around it
-    r"^ *>.*|\[(?:Answer|The Start) of [^\]\n]{1,40}\](?s:.*?)(?:\[(?:The )?End of [^\]\n]{1,40}\]|\Z)",
+_ECHO = re.compile(
+    r'^ *>.*|(?<= )["“](?!\[\[[ABC]\]\])[^"“”]{1,2000}["”]'  # FastChat's prompt shows its marks in quotes
+    r"|(?<=\n)```\w*\n[^`]*```(?=\s*\S)"  # code between the reasons
+    # An answer in the markers that our prompt, or FastChat's, puts around it.
+    r"|\[(?:Answer|The Start) of [^\]\n]{1,40}\](?s:.*?)(?:\[(?:The )?End of [^\]\n]{1,40}\]|\Z)",
     re.MULTILINE,
 )
 _BOXED = re.compile(r"(?:\$\$?|\\[(\[])? ?\\boxed\{(?:\\text\{)?([^{}]{1,12})\}\}? ?(?:\$\$?|\\[)\]])?")
