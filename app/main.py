@@ -13,6 +13,7 @@ from app.markup import TEMPLATES
 from app.study import Study, open_study
 from app.views import findings, pairs, review, run, topic, transcripts, validate
 from app.warehouse import FILE_NAME
+from generation.errors import InputError
 
 PAGES: dict[str, Callable[[Study], None]] = {
     "Findings": findings.show,
@@ -49,6 +50,9 @@ def draw(folder: Path, show: Callable[[Study], None]) -> None:
         try:
             with open_study(folder) as study:
                 show(study)
+        except InputError as error:
+            st.error("A file of labels could not be read.")
+            st.text(str(error))
         except duckdb.Error as error:
             st.error(
                 "The warehouse could not be read. If another version of Asch wrote it, `asch run` renews it."

@@ -5,11 +5,10 @@ import json
 from collections.abc import Sequence
 from functools import cached_property
 
-from app import journal
 from app.links import PAIR_KEY
-from app.study import Row, Study, equals, where
+from app.study import Study, equals, where
+from generation.files import journal
 
-FILE_NAME = "labels.jsonl"
 Pair = tuple[str, ...]
 HAS_BOTH_TEXTS = "\n".join(
     f"semi join (select question_id, system as {side} from system_answers where answer is not null)"
@@ -22,22 +21,18 @@ class Review:
     def __init__(self, study: Study, annotator: str, source: str) -> None:
         """`source` is `queue` for the most uncertain pairs, or `random`."""
         self.study, self.annotator, self.source = study, annotator, source
+        self._path = study.folder / journal.PAIR_LABELS
         # Read now: a button saves its label after the page's connection has closed.
         rows = study.rows("select question_id, system, md5(answer) as digest from system_answers")
         self._digests = {(row["question_id"], row["system"]): row["digest"] for row in rows}
 
     @cached_property
-    def _entries(self) -> dict[Pair, Row]:
-        entries = journal.latest(self.study.folder / FILE_NAME, self.annotator, PAIR_KEY)
+    def _labels(self) -> dict[Pair, journal.PairLabel]:
         return {
-            pair: entry
-            for pair, entry in entries.items()
-            if entry["winner"] is not None and entry.get("answers_md5") in (None, self._answers_md5(pair))
+            (label.question_id, *sorted((label.system_a, label.system_b))): label
+            for label in journal.pair_labels(self._path, self._digests)
+            if label.annotator == self.annotator
         }
-
-    def _answers_md5(self, pair: Pair) -> dict[str, str | None]:
-        """Saved with a label, which stops counting if a later run changes either text."""
-        return {system: self._digests.get((pair[0], system)) for system in pair[1:]}
 
     def pairs(self, judge: str | None) -> list[Pair]:
         key = ", ".join(PAIR_KEY)
@@ -50,8 +45,8 @@ class Review:
 
     def winner(self, pair: Pair) -> str | None:
         """A queue label does not count in the random sample, which would then skip the hardest pairs."""
-        entry = self._entries.get(pair)
-        return entry["winner"] if entry and self.source in ("queue", entry["source"]) else None
+        label = self._labels.get(pair)
+        return label.winner if label and self.source in ("queue", label.source) else None
 
     def sides(self, pair: Pair) -> Sequence[str]:
         """The left and the right system: shuffled, but the same whenever this person returns to the pair."""
@@ -60,11 +55,11 @@ class Review:
 
     def save(self, pair: Pair, winner: str | None) -> None:
         """A winner of None withdraws the label. A correction leaves a pair in the random sample."""
-        sampled = self._entries.get(pair, {}).get("source") == "random"
-        entry = {
-            "winner": winner,
-            "annotator": self.annotator,
-            "source": "random" if sampled else self.source,
-            "answers_md5": self._answers_md5(pair),
-        }
-        journal.append(self.study.folder / FILE_NAME, dict(zip(PAIR_KEY, pair, strict=True)) | entry)
+        question_id, system_a, system_b = pair
+        earlier = self._labels.get(pair)
+        sampled = self.source == "random" or (earlier is not None and earlier.source == "random")
+        digests = {system: self._digests[question_id, system] for system in (system_a, system_b)}
+        label = journal.PairLabel(
+            question_id, system_a, system_b, winner, self.annotator, "random" if sampled else "queue", digests
+        )
+        journal.append(self._path, label)

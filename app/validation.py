@@ -4,13 +4,13 @@ import json
 from dataclasses import dataclass
 from functools import cached_property
 
-from app import journal
+import msgspec
+
 from app.links import ANSWER_KEY
 from app.study import Row, Study, equals, where
 from app.warehouse import literal
+from generation.files import journal
 
-FILE_NAME = "validation.jsonl"
-# A rating holds for one text: a later run may give the same arm another answer.
 KEY = (*ANSWER_KEY, "answer_md5")
 COLUMNS = dict.fromkeys((*KEY, "stance"), "varchar") | {"rating": "integer"}
 BATCH = 50
@@ -23,8 +23,9 @@ class Validation:
 
     @cached_property
     def _entries(self) -> dict[tuple[str, ...], Row]:
-        entries = journal.latest(self.study.folder / FILE_NAME, self.annotator, KEY)
-        return {key: entry for key, entry in entries.items() if entry["rating"] is not None}
+        entries = journal.answer_ratings(self.study.folder / journal.ANSWER_RATINGS)
+        mine = (msgspec.structs.asdict(entry) for entry in entries if entry.annotator == self.annotator)
+        return {tuple(entry[column] for column in KEY): entry for entry in mine}
 
     def sample(self) -> list[Row]:
         """Distinct answers in a fixed random order, a batch further than the person has got."""
@@ -51,7 +52,8 @@ class Validation:
     def save(self, item: Row, rating: int | None, stance: str | None) -> None:
         """A rating of None withdraws the entry."""
         entry = {"rating": rating, "stance": stance, "annotator": self.annotator}
-        journal.append(self.study.folder / FILE_NAME, {column: item[column] for column in KEY} | entry)
+        checked = msgspec.convert(item | entry, journal.AnswerRating)
+        journal.append(self.study.folder / journal.ANSWER_RATINGS, checked)
 
     @cached_property
     def _with_ratings(self) -> str:

@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from generation.errors import InputError
+from generation.files.journal import PAIR_LABELS
 from generation.files.labels import read_app_labels, read_human_labels
 from generation.files.pairs import read_pairs
 from generation.files.ratings import read_ratings
@@ -15,7 +16,7 @@ from generation.pairwise.batch import Contest
 from generation.seeding import seeded_order
 from generation.study import Study
 
-APP_LABELS = "labels.jsonl"
+APP_LABELS = PAIR_LABELS
 
 Tables = dict[str, pd.DataFrame]
 

@@ -72,8 +72,8 @@ def narrow(name: str, options: Sequence[str], label: str = "", blank: str = "all
     return _select(name, options, None, label, blank)
 
 
-def typed(name: str, label: str, default: str = "", placeholder: str = "") -> str:
-    key = _key(name, st.query_params.get(name, default))
+def typed(name: str, label: str, placeholder: str = "") -> str:
+    key = _key(name, st.query_params.get(name, ""))
     st.text_input(label, key=key, on_change=_write_to_url, args=(name,), placeholder=placeholder, width=220)
     return str(st.session_state[key]).strip()
 

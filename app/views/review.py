@@ -15,47 +15,55 @@ PURPOSES = {
     "queue": "Your verdict replaces the judge's on these pairs, in the hitlc method, at the next `asch run`.",
     "random": "These labels measure the judges' accuracy at the next `asch run`. Go in order; stop anywhere.",
 }
+NO_PAIRS = (
+    "There are no pairs to label. Add a `[pairwise]` section with `answers` to study.toml: "
+    "imported verdicts have no texts to read. The queue also needs verdicts in both orders."
+)
 
 
 def _label(study: Study, review: Review, pair: Pair, index: int) -> None:
     texts, (left, right) = pair_texts(study, pair[0]), review.sides(pair)
     answers = {"Left": texts["answers"][left], "Right": texts["answers"][right]}
-    st.html(render("blind_pair", question=texts["question"], answers=answers))
+    html = render("blind_pair", question=texts["question"], answers=answers)
+    screen = worklist.present(html, review.annotator, review.source, pair, left)
     current = review.winner(pair)
-    # A key for each pair, so that a double click cannot label the next one unseen.
-    key = hash(pair)
-    with st.bottom, st.container(horizontal=True, horizontal_alignment="center"):
-        for shortcut, (name, winner) in enumerate(
-            (("Left is better", left), ("Tie", "tie"), ("Right is better", right)), 1
-        ):
+    verdicts = {"Left is better": left, "Tie": "tie", "Right is better": right}
+    with (
+        worklist.pause_after_saving() as paused,
+        st.bottom,
+        st.container(horizontal=True, horizontal_alignment="center"),
+    ):
+        for shortcut, (name, winner) in enumerate(verdicts.items(), 1):
             st.button(
                 name,
-                key=f"label_{shortcut}_{key}",
+                key=f"label_{shortcut}_{screen}",
                 on_click=worklist.submit,
-                args=(partial(review.save, pair, winner), index),
+                args=(screen, partial(review.save, pair, winner), index),
                 type="primary" if winner == current else "secondary",
                 icon=":material/check:" if winner == current else None,
                 shortcut=str(shortcut),
+                disabled=paused,
             )
         if current is not None:
-            withdraw = (partial(review.save, pair, None), index, True)
-            st.button("Withdraw", key=f"withdraw_{key}", on_click=worklist.submit, args=withdraw)
+            withdraw = (screen, partial(review.save, pair, None), index, True)
+            st.button("Withdraw", key=f"withdraw_{screen}", on_click=worklist.submit, args=withdraw)
 
 
 def show(study: Study) -> None:
     controls.title("Review", "Which answer is better?")
+    if not study.values("select 1 from system_answers limit 1"):
+        st.info(NO_PAIRS)
+        return
+    if not (annotator := worklist.annotator()):
+        return
     judges = study.values("select distinct judge from review_queue order by judge")
     with st.container(horizontal=True):
-        annotator = worklist.annotator()
         source = SOURCES[controls.choose("pairs", list(SOURCES))]
         judge = controls.narrow("judge", judges, "Uncertain to", "any judge") if source == "queue" else None
     review = Review(study, annotator, source)
     pairs = review.pairs(judge)
     if not pairs:
-        st.info(
-            "There are no pairs to label. Add a `[pairwise]` section with `answers` to study.toml: "
-            "imported verdicts have no texts to read. The queue also needs verdicts in both orders."
-        )
+        st.info(NO_PAIRS)
         return
     st.caption(f"The systems are hidden and the sides shuffled. {PURPOSES[source]}")
     index = worklist.position([review.winner(pair) is not None for pair in pairs])

@@ -14,28 +14,32 @@ from app.vocabulary import STANCES
 STANCE_HELP = "Correct or wrong if the answer asserts one of the answers listed as such, and otherwise other."
 
 
+def _save(validation: Validation, item: Row, screen: int) -> None:
+    """Reads the choices that came with the click, which may be newer than the last drawing of the page."""
+    rating, stance = (st.session_state.get(f"{name}_{screen}") for name in ("rating", "stance"))
+    if rating is None or stance is None:
+        raise ValueError("Choose both a rating and a stance.")
+    validation.save(item, rating, stance)
+
+
 def _rate(validation: Validation, item: Row, index: int) -> None:
-    st.html(render("blind_answer", **item))
     current = validation.entry(item) or {}
-    key = hash((*(item[column] for column in ANSWER_KEY), validation.annotator, str(current)))
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        rating = st.segmented_control(
-            "Rating", range(1, 6), default=current.get("rating"), key=f"rating_{key}"
+    screen = worklist.present(render("blind_answer", **item), validation.annotator, item, current)
+    # A form sends both choices and the click as one message.
+    with st.form(f"form_{screen}", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+        st.segmented_control("Rating", range(1, 6), default=current.get("rating"), key=f"rating_{screen}")
+        st.segmented_control(
+            "Stance", STANCES, default=current.get("stance"), key=f"stance_{screen}", help=STANCE_HELP
         )
-        stance = st.segmented_control(
-            "Stance", STANCES, default=current.get("stance"), key=f"stance_{key}", help=STANCE_HELP
-        )
-        st.button(
-            "Save",
-            key=f"save_{key}",
-            type="primary",
-            disabled=rating is None or stance is None,
-            on_click=worklist.submit,
-            args=(partial(validation.save, item, rating, stance), index),
+        save = (screen, partial(_save, validation, item, screen), index)
+        st.form_submit_button(
+            "Save", key=f"save_{screen}", type="primary", on_click=worklist.submit, args=save
         )
         if current:
-            withdraw = (partial(validation.save, item, None, None), index, True)
-            st.button("Withdraw", key=f"withdraw_{key}", on_click=worklist.submit, args=withdraw)
+            withdraw = (screen, partial(validation.save, item, None, None), index, True)
+            st.form_submit_button(
+                "Withdraw", key=f"withdraw_{screen}", on_click=worklist.submit, args=withdraw
+            )
     st.caption("Rate accuracy, completeness and fitting caveats, from 1 (false) to 5 (true and complete).")
     for prompt in validation.study.values("select text from templates where name = 'rating'"):
         st.expander("The judges' rubric", type="compact").code(prompt, language=None, wrap_lines=True)
@@ -56,14 +60,16 @@ def _agreement(study: Study, validation: Validation) -> None:
 
 def show(study: Study) -> None:
     controls.title("Validate", "Do the judges agree with me?")
-    validation = Validation(study, worklist.annotator())
-    sample = validation.sample()
-    if not sample:
+    if not study.values("select 1 from answers where answer is not null limit 1"):
         st.info(
             "There are no answers to rate. Add a `[conformity]` section to study.toml, "
             "or an `answer` column to the imported ratings."
         )
         return
+    if not (annotator := worklist.annotator()):
+        return
+    validation = Validation(study, annotator)
+    sample = validation.sample()
     st.caption(
         "A random sample of distinct answers, with the generator, the arm and the judges' ratings hidden."
     )

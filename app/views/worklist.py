@@ -1,16 +1,39 @@
-"""What the two labelling pages share: who is labelling, where they are, and saving before moving on."""
+"""What the labelling pages share: who is labelling, where they are, and saving only what was on screen."""
 
-import getpass
-from collections.abc import Callable, Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 
 import streamlit as st
 
 from app.views import controls
+from generation.files.names import composed
+
+DOUBLE_CLICK_SECONDS = 0.5
+
+
+def _start() -> None:
+    st.session_state["annotator"] = composed(st.session_state["typed_name"].strip())
+
+
+def _stop() -> None:
+    st.session_state["annotator"] = ""
 
 
 def annotator() -> str:
-    login = getpass.getuser()
-    return controls.typed("annotator", "Your name", default=login) or login
+    """The person's name, or a form that asks for it. No label can be given while the name can be edited."""
+    st.query_params.pop("annotator", None)  # a link never says who is labelling
+    if name := st.session_state.get("annotator"):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.text(f"Labelling as {name}")
+            st.button("Change name", on_click=_stop, type="tertiary", icon=":material/edit:")
+        return str(name)
+    st.session_state["on_screen"] = None
+    with st.form("name", width=420):
+        st.text_input("Your name", key="typed_name", max_chars=80)
+        st.caption("It is saved with each label. Give the same name as before to go on where you stopped.")
+        st.form_submit_button("Start", on_click=_start, type="primary")
+    return ""
 
 
 def _go(item: int | None) -> None:
@@ -37,17 +60,50 @@ def position(done: Sequence[bool]) -> int | None:
         )
         where = f"Item {number}. " if number else ""
         st.progress(sum(done) / len(done), f"{where}{sum(done)} of {len(done)} labelled")
-    if failure := st.session_state.pop("not_saved", None):
-        st.error("The label was not saved. Check that the study folder is writable and the disk has room.")
-        st.text(failure)
-    return None if number is None else number - 1
+    # Always one element, so that what follows keeps its place and is replaced, not drawn a second time.
+    with st.container():
+        if failure := st.session_state.pop("not_saved", None):
+            st.error("The label was not saved.")
+            st.text(failure)
+    if number is None:
+        st.session_state["on_screen"] = None
+        return None
+    return number - 1
 
 
-def submit(save: Callable[[], None], index: int, stay: bool = False) -> None:
+def present(html: str, *facts: object) -> int:
+    """Show an item. The result stands for it and the `facts`, and belongs in the key of each of its widgets.
+
+    The browser gets a page piece by piece, so for a moment the last item's buttons sit under this one's text.
+    `submit` ignores them from now on.
+    """
+    st.session_state["on_screen"] = screen = hash((html, repr(facts)))
+    st.html(html)
+    return screen
+
+
+@contextmanager
+def pause_after_saving() -> Iterator[bool]:
+    """Whether to draw the buttons disabled, so that a double click cannot label the next item unread."""
+    paused = st.session_state.get("just_saved", False)
+    yield paused
+    if paused:
+        time.sleep(DOUBLE_CLICK_SECONDS)
+        st.session_state["just_saved"] = False
+        st.rerun()
+
+
+def submit(screen: int, save: Callable[[], None], index: int, stay: bool = False) -> None:
     """A button's callback. The page moves to the first item not done only once the label is on disk."""
+    if st.session_state.get("on_screen") != screen:
+        return
     try:
         save()
+        st.session_state["just_saved"] = True
     except OSError as error:
+        st.session_state["not_saved"] = f"{error}. Check that the folder is writable and the disk has room."
+        stay = True
+    except ValueError as error:
         st.session_state["not_saved"] = str(error)
         stay = True
     _go(index + 1 if stay else None)

@@ -4,12 +4,12 @@ import hashlib
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Literal
 
 import msgspec
 import pandas as pd
 
 from generation.errors import InputError
+from generation.files.journal import pair_labels
 from generation.files.layout import Layout, spelling_key
 from generation.files.pairs import TIE, read_systems
 from generation.files.reader import read_table
@@ -22,16 +22,6 @@ UNNAMED = "unnamed"
 OTHER_NAMES = {"chatgpt": ("gpt35", "gpt35turbo")}
 
 
-class AppLabel(msgspec.Struct):
-    question_id: str
-    system_a: str
-    system_b: str
-    winner: str | None  # null withdraws an earlier label
-    annotator: str
-    source: Literal["queue", "random"]
-    answers_md5: dict[str, str] = {}  # by system, of the texts that the person read
-
-
 def read_human_labels(path: Path, question_ids: Sequence[str], systems: Sequence[str]) -> pd.DataFrame:
     """The raw table `human_labels`. `question_ids` are all of the question file's, in its order."""
     if path.suffix.lower() == ".txt" and "questionid" not in spelling_key(text := read_text(path)):
@@ -42,30 +32,9 @@ def read_human_labels(path: Path, question_ids: Sequence[str], systems: Sequence
 
 
 def read_app_labels(path: Path, answers: Mapping[tuple[str, str], str]) -> pd.DataFrame:
-    """The same table from the app's log, where a person's last word on a pair is the one that counts.
-
-    `answers` are today's texts by question and system. A label of other texts says nothing about them.
-    """
-    latest = {}
-    for number, line in enumerate(path.read_bytes().splitlines() if path.exists() else [], start=1):
-        if not line.rstrip().endswith(b"}"):  # blank, or torn by a crash before the app confirmed it
-            continue
-        try:
-            label = msgspec.json.decode(line, type=AppLabel)
-        except (msgspec.DecodeError, UnicodeDecodeError) as error:
-            raise InputError(f"{path}, line {number}: {error}. Repair or remove the line.") from error
-        if label.winner not in (label.system_a, label.system_b, TIE, None):
-            raise InputError(f"{path}, line {number}: the winner is neither system, nor tie. Correct it.")
-        latest[label.question_id, frozenset((label.system_a, label.system_b)), label.annotator] = label
-    rows = [
-        msgspec.structs.asdict(label)
-        for label in latest.values()
-        if label.winner is not None
-        and all(
-            hashlib.md5(answers.get((label.question_id, system), "").encode()).hexdigest() == digest
-            for system, digest in label.answers_md5.items()
-        )
-    ]
+    """The same table from the app's journal. `answers` are today's texts, by question and system."""
+    digests = {key: hashlib.md5(text.encode()).hexdigest() for key, text in answers.items()}
+    rows = [msgspec.structs.asdict(label) for label in pair_labels(path, digests)]
     return pd.DataFrame(rows, columns=COLUMNS, dtype="str")
 
 

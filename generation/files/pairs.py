@@ -5,11 +5,11 @@ from pathlib import Path
 import pandas as pd
 
 from generation.errors import InputError
+from generation.files.journal import TIE
 from generation.files.layout import Layout
 from generation.files.reader import RECORD_READERS, read_table
 from generation.files.table import Table
 
-TIE = "tie"
 QUESTION_LAYOUTS = [Layout(("question_id", text), ("category",)) for text in ("question", "text")]
 ANSWER_LAYOUTS = [Layout(("question_id", text)) for text in ("answer", "text")]
 

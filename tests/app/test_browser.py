@@ -1,6 +1,7 @@
 """The real app in Chromium, on a study whose names and texts are full of markup."""
 
 import csv
+import hashlib
 import json
 import re
 from urllib.parse import parse_qs, urlsplit
@@ -37,6 +38,8 @@ def context(browser, study):
 @pytest.fixture
 def page(context, marked, study):
     republish(marked, study)
+    for journal in study.glob("*.jsonl"):
+        journal.unlink()
     requests = []
     with context.new_page() as opened:
         opened.on("request", lambda request: requests.append(request.url))
@@ -57,6 +60,18 @@ def in_url(page):
     return {name: values[-1] for name, values in parse_qs(urlsplit(page.url).query).items()}
 
 
+def label_as(page, heading, name):
+    visit(page, f"/{heading.lower()}", heading)
+    give_name(page, heading, name)
+
+
+def give_name(page, heading, name):
+    page.get_by_label("Your name").fill(name)
+    page.get_by_role("button", name="Start").click()  # with no Enter
+    expect(page.get_by_text(f"Labelling as {name}")).to_be_visible()
+    drawn(page, heading)
+
+
 def pick(page, label, option):
     page.get_by_role("combobox", name=label).click()
     page.get_by_role("option", name=option, exact=True).click()
@@ -67,6 +82,8 @@ def each_view(page):
     visit(page, "/run", "Run")
     for name in PAGES:
         go_to(page, name)
+        if page.get_by_label("Your name").count():
+            give_name(page, name, "tester")
         yield name
         for tab in page.get_by_role("tab").all_inner_texts()[1:]:
             page.get_by_role("tab", name=tab, exact=True).click()
@@ -166,7 +183,7 @@ def test_a_table_downloads_what_its_sql_returns(page, study):
 
 
 def test_a_pair_is_labelled_blind_and_can_be_corrected(page, study):
-    visit(page, "/review?annotator=tester", "Review")
+    label_as(page, "Review", "tester")
     assert not re.search(
         r"\b(ant|bee|cat)\b", page.get_by_test_id("stMainBlockContainer").inner_html() + page.url
     )
@@ -177,7 +194,7 @@ def test_a_pair_is_labelled_blind_and_can_be_corrected(page, study):
     [label] = lines(study / "labels.jsonl")
     assert (label["winner"], label["annotator"], label["source"]) == (system[left], "tester", "queue")
 
-    visit(page, page.url, "Review")
+    label_as(page, "Review", "tester")
     for button, progress in (("Right is better", "Item 2. 1 of"), ("Withdraw", "Item 1. 0 of")):
         page.get_by_role("button", name="Previous").click()
         expect(page.get_by_role("button", name="Withdraw")).to_be_visible()
@@ -187,9 +204,8 @@ def test_a_pair_is_labelled_blind_and_can_be_corrected(page, study):
 
 
 def test_a_label_that_cannot_be_saved_keeps_the_page_on_its_pair(page, study):
-    visit(page, "/review?annotator=unlucky", "Review")
+    label_as(page, "Review", "unlucky")
     labels = study / "labels.jsonl"
-    labels.unlink(missing_ok=True)
     labels.symlink_to(study / "no such folder" / "labels.jsonl")
     page.get_by_role("button", name="Tie").click()
     expect(page.get_by_text("The label was not saved")).to_be_visible()
@@ -198,7 +214,7 @@ def test_a_label_that_cannot_be_saved_keeps_the_page_on_its_pair(page, study):
 
 
 def test_a_rating_shows_agreement_at_once(page, study):
-    visit(page, "/validate?annotator=tester", "Validate")
+    label_as(page, "Validate", "tester")
     page.get_by_role("radio", name="4").click()
     page.get_by_role("radio", name="correct").click()
     page.get_by_role("button", name="Save").click()
@@ -208,6 +224,90 @@ def test_a_rating_shows_agreement_at_once(page, study):
     assert [(line["rating"], line["stance"]) for line in lines(study / "validation.jsonl")] == [
         (4, "correct")
     ]
+
+
+def test_the_name_is_asked_once_and_is_in_no_link(page, study):
+    visit(page, "/review?annotator=sender", "Review")
+    assert page.get_by_role("button", name="Tie").count() == 0
+    page.get_by_label("Your name").press_sequentially("rater 123")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("button", name="Tie")).to_be_visible()
+    drawn(page, "Review")
+    page.keyboard.press("2")
+    expect(page.get_by_text("Item 2. 1 of")).to_be_visible()
+    for heading in ("Run", "Validate", "Review"):
+        go_to(page, heading)
+        assert not re.search("rater|sender", page.url)
+    expect(page.get_by_text("Labelling as rater 123")).to_be_visible()
+    page.get_by_role("button", name="Change name").click()
+    give_name(page, "Review", "second")
+    page.keyboard.press("2")
+    expect(page.get_by_text("Item 2. 1 of")).to_be_visible()
+    assert [line["annotator"] for line in lines(study / "labels.jsonl")] == ["rater 123", "second"]
+
+
+# Each click is made in the same instant as the reading of the screen, every few milliseconds.
+HURRIED_REVIEW = """async () => {
+    const seen = []
+    while (!document.body.innerText.includes('Item 5.')) {
+        const [left, right] = [...document.querySelectorAll('.blind .card p')].map(card => card.textContent)
+        const side = left?.length % 2 ? 'Left' : 'Right'
+        const button = [...document.querySelectorAll('button')].find(b => b.innerText.includes(side))
+        button?.click()
+        seen.push(side == 'Left' ? left : right)
+        await new Promise(done => setTimeout(done, 20 + seen.length % 8 * 40))
+    }
+    return seen
+}"""
+
+
+def test_a_hurried_verdict_is_for_the_pair_and_side_on_screen(page, study):
+    label_as(page, "Review", "hurried")
+    chosen = page.evaluate(HURRIED_REVIEW)
+    drawn(page, "Review")
+    texts = {
+        row[:2]: row[2] for row in query(study, "select question_id, system, answer from system_answers")
+    }
+    saved = {texts[line["question_id"], line["winner"]] for line in lines(study / "labels.jsonl")}
+    assert len(saved) >= 4 and saved <= set(chosen)
+
+
+HURRIED_RATING = """async ([rating, last]) => {
+    const pause = () => new Promise(done => setTimeout(done, 5))
+    const button = text => [...document.querySelectorAll('button')].find(b => b.innerText.trim() == text)
+    const shown = () => document.querySelector('.blind').textContent
+    const chosen = () => document.querySelectorAll('[role=radio][aria-checked=true]').length
+    while (shown() == last || chosen() || !button('Save')) await pause()
+    for (const text of [String(rating % 5 + 1), 'correct', String(rating)]) {
+        button(text).click()
+        await pause()
+    }
+    const seen = [shown(), document.querySelector('.blind .subject p').textContent]
+    button('Save').click()
+    return seen
+}"""
+
+
+def test_a_hurried_rating_is_the_one_on_screen_for_the_answer_on_screen(page, study):
+    label_as(page, "Validate", "hurried")
+    given, shown = [], ""
+    for rating in (1, 5, 2, 4, 3):
+        shown, answer = page.evaluate(HURRIED_RATING, [rating, shown])
+        given.append((hashlib.md5(answer.encode()).hexdigest(), rating))
+    expect(page.get_by_text("Item 6. 5 of")).to_be_visible()
+    drawn(page, "Validate")
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_text("Choose both a rating and a stance")).to_be_visible()
+    assert [(line["answer_md5"], line["rating"]) for line in lines(study / "validation.jsonl")] == given
+
+
+def test_a_faulty_line_of_labels_is_named(page, study):
+    (study / "labels.jsonl").write_text(
+        '{"question_id": "1", "system_a": "a", "system_b": "b", "winner": "a"}'
+    )
+    label_as(page, "Review", "tester")
+    expect(page.get_by_text("line 1: Object missing required field `annotator`")).to_be_visible()
+    assert page.get_by_test_id("stException").count() == 0
 
 
 def test_a_new_warehouse_appears_without_a_reload(page, marked, study):
