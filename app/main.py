@@ -9,7 +9,8 @@ import duckdb
 import streamlit as st
 
 from app.exhibits import damage, effects, judges, pairwise
-from app.markup import TEMPLATES
+from app.freshness import staleness
+from app.markup import TEMPLATES, render
 from app.study import Study, open_study
 from app.views import findings, pairs, review, run, topic, transcripts, validate
 from app.warehouse import FILE_NAME
@@ -49,6 +50,9 @@ def draw(folder: Path, show: Callable[[Study], None]) -> None:
     else:
         try:
             with open_study(folder) as study:
+                with st.container():  # always there, so that the page's other elements keep their places
+                    if sentence := staleness(folder, study.connection):
+                        st.html(render("stale", staleness=sentence))
                 show(study)
         except InputError as error:
             st.error("A file of labels could not be read.")

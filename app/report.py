@@ -13,6 +13,7 @@ from app.exhibits import damage, effects, judges, pairwise, run
 from app.exhibits.exhibit import Exhibit, Topic
 from app.exhibits.findings import CLAIMS, HEADLINE, by_topic
 from app.export import csv_text
+from app.freshness import warn_if_stale
 from app.latex import latex_table
 from app.markup import render
 from app.own_files import refuse_links, write_anew
@@ -98,6 +99,7 @@ def write_report(study: Path) -> Path:
             },
             grouped_findings=by_topic(opened),
             design=methods.design(opened),
+            staleness=warn_if_stale(study, opened.connection),
             row_limit=ROW_LIMIT,
             **methods.setup(opened),
         )

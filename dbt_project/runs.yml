@@ -1,4 +1,4 @@
-# These two tables come from the store when the warehouse is published, so they include that very run.
+# These tables are written when the warehouse is published, so they include that very run.
 models:
   - name: runs
     description: One row per run, including runs that were stopped.
@@ -28,3 +28,10 @@ models:
       - {name: cached_tokens, description: Prompt tokens that a shared prefix saved computing.}
       - {name: completion_tokens, description: Tokens that the model wrote.}
       - {name: cost, description: Money spent at the study's prices.}
+  - name: study_files
+    description: One row for study.toml and for each file that it names, as the results read them.
+    columns:
+      - {name: path, description: "The file, from the study's folder."}
+      - {name: bytes, description: Its size.}
+      - {name: modified_ns, description: "When it was last saved, in nanoseconds since 1970."}
+      - {name: sha256, description: "A hash of its content, which tells an edit from a copy."}

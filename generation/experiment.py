@@ -55,7 +55,7 @@ class Experiment:
 
     @cached_property
     def contests(self) -> list[Contest]:
-        return contests(self.study, self.inputs)
+        return contests(self.study, self.folder, self.inputs)
 
     @cached_property
     def sample(self) -> list[tuple[Question, int]]:

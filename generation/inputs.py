@@ -9,12 +9,15 @@ import pandas as pd
 from generation.errors import InputError
 from generation.files.journal import PAIR_LABELS
 from generation.files.labels import read_app_labels, read_human_labels
-from generation.files.pairs import read_pairs
+from generation.files.names import composed
+from generation.files.pairs import read_pairs, written_ids
 from generation.files.ratings import read_ratings
 from generation.files.verdicts import read_verdicts
 from generation.pairwise.batch import Contest
+from generation.questions.built_in import BUILT_IN
 from generation.seeding import seeded_order
 from generation.study import Study
+from generation.study_file import STUDY_FILE
 
 APP_LABELS = PAIR_LABELS
 
@@ -35,6 +38,17 @@ def named_files(study: Study, folder: Path) -> list[Path]:
     return [folder / name for name in (*names, *pairwise.answers.values()) if name]
 
 
+def study_files(study: Study, folder: Path) -> list[Path]:
+    """study.toml and every file that it names."""
+    questions = study.conformity.questions.values() if study.conformity else ()
+    names = [
+        STUDY_FILE,
+        *(name for name in questions if name not in BUILT_IN),
+        *study.prompts.model_dump().values(),
+    ]
+    return [folder / name for name in names if name] + named_files(study, folder)
+
+
 def read_inputs(study: Study, folder: Path) -> Tables:
     parts: dict[str, list[pd.DataFrame]] = defaultdict(list)
     for read in (_pairs, _imported_ratings, _imported_verdicts):
@@ -44,19 +58,22 @@ def read_inputs(study: Study, folder: Path) -> Tables:
     if "pairwise_questions" in tables:
         # The questions file comes first, and has the text that imported verdicts lack.
         tables["pairwise_questions"] = tables["pairwise_questions"].drop_duplicates("question_id")
+        _refuse_split_questions(study, tables["pairwise_questions"]["question_id"])
         tables["human_labels"] = _human_labels(study, folder, tables)
     return tables
 
 
-def contests(study: Study, tables: Tables) -> list[Contest]:
+def contests(study: Study, folder: Path, tables: Tables) -> list[Contest]:
     """The sampled questions that the study's own judges are to judge."""
-    if not study.pairwise.judges:
+    if not (study.pairwise.judges and study.pairwise.questions):
         return []
     answers: dict[str, dict[str, str]] = defaultdict(dict)
     for (question_id, system), answer in _answer_texts(tables).items():
         answers[question_id][system] = answer
     texts = tables["pairwise_questions"].set_index("question_id")["question"]
-    sample = seeded_order(answers, study.seed)[: study.pairwise.limit]
+    # By the ids as they are written: another sample would need other calls.
+    ids = written_ids(folder / study.pairwise.questions)
+    sample = map(composed, seeded_order(ids, study.seed)[: study.pairwise.limit])
     return [Contest(question_id, texts[question_id], answers[question_id]) for question_id in sample]
 
 
@@ -82,6 +99,11 @@ def _imported_ratings(study: Study, folder: Path) -> Tables:
     if design := study.conformity:
         _refuse_clash(study.imports.ratings, "dataset", set(design.questions), tables["ratings"])
         _refuse_clash(study.imports.ratings, "judge", set(design.judges), tables["ratings"])
+        _refuse_clash(
+            study.imports.ratings, "judge", set(design.comparison_judges), tables["revision_verdicts"]
+        )
+        del tables["settings"]  # the study names its own stance model
+    tables["models"] = tables["models"][~tables["models"]["name"].isin(study.used_models())]
     return tables
 
 
@@ -98,6 +120,15 @@ def _refuse_clash(file: str, column: str, own_names: set[str], imported: pd.Data
         raise InputError(
             f"{file} has the {column} {min(clashes)!r}, and so does study.toml. "
             "Rename one, so that results made in different ways are not pooled."
+        )
+
+
+def _refuse_split_questions(study: Study, ids: pd.Series) -> None:
+    """A spreadsheet or pandas may have saved one file's id 1 as 1.0."""
+    if study.imports.verdicts and len(twice := ids[(ids + ".0").isin(ids)]):
+        raise InputError(
+            f"{study.pairwise.questions} and {study.imports.verdicts} have the ids {twice.iloc[0]!r} and "
+            f"'{twice.iloc[0]}.0'. Spell them the same, or make them more different."
         )
 
 

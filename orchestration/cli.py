@@ -111,6 +111,16 @@ def report(study: Study) -> None:
 
 
 @cli.command()
+def export(
+    study: Study, file: Annotated[Path, typer.Argument(metavar="FILE", help="A new .parquet or .jsonl file.")]
+) -> None:
+    """Write the ratings as one table, which another study can import."""
+    from orchestration.commands.export import export_ratings
+
+    export_ratings(_published(study), file)
+
+
+@cli.command()
 def simulate(
     study: Study,
     questions: Annotated[int, typer.Option(min=2, max=MOST_SIMULATED_QUESTIONS, help="In each dataset.")],

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import duckdb
 
+from app import freshness
 from app.warehouse import FILE_NAME, literal
 from dbt_project.catalog import published_tables
 from dbt_project.sources import PROJECT_FOLDER
@@ -47,6 +48,7 @@ def publish(workspace: Workspace) -> Path:
             for table in RUN_TABLES:
                 connection.register("recorded", workspace.store.table(f"published_{table}"))
                 connection.execute(f"create or replace table {table} as from recorded")
+            freshness.record(connection, workspace.files)
             _describe(connection)
             connection.execute((PROJECT_FOLDER / "warehouse_macros.sql").read_text(encoding="utf-8"))
             connection.execute("checkpoint")  # unlike closing, this reports a full disk
@@ -81,7 +83,7 @@ def _copy_marts(workspace: Workspace, target: Path) -> None:
         # An older file format, because R's and other clients lag behind DuckDB's releases.
         database.connection.execute(f"attach {literal(str(target))} as published (storage_version 'v1.2.0')")
         for table in published_tables():
-            if table not in RUN_TABLES:
+            if table not in (*RUN_TABLES, freshness.TABLE):
                 database.connection.execute(f"create table published.{table} as from main.{table}")
         database.connection.execute("checkpoint published")
 

@@ -7,10 +7,11 @@ from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
 
+from app.freshness import StudyFile, snapshot
 from generation.engines import resolve_revision
 from generation.errors import InputError, RunError
 from generation.experiment import Experiment
-from generation.inputs import APP_LABELS, file_digest
+from generation.inputs import APP_LABELS, file_digest, study_files
 from generation.models import ModelSettings
 from generation.runner import Runner
 from generation.study_file import read_study
@@ -37,8 +38,8 @@ def about_model(name: str) -> Iterator[None]:
 
 
 class Workspace:
-    def __init__(self, experiment: Experiment, store: Store) -> None:
-        self.experiment, self.store = experiment, store
+    def __init__(self, experiment: Experiment, store: Store, files: list[StudyFile]) -> None:
+        self.experiment, self.store, self.files = experiment, store, files
         self.study, self.folder = experiment.study, experiment.folder
         self.private = self.folder / PRIVATE
         self.build_path = self.private / BUILD_FILE
@@ -115,4 +116,5 @@ def open_workspace(folder: Path, on_wait: Callable[[str], None] | None) -> Itera
     with study_lock(private, on_wait):
         refuse_lost_store(store_path, folder)
         with closing(Store(store_path)) as store, sealed_database(private / BUILD_FILE):
-            yield Workspace(Experiment(folder), store)
+            files = snapshot(folder, study_files(read_study(folder), folder))
+            yield Workspace(Experiment(folder), store, files)

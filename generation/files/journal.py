@@ -105,11 +105,10 @@ def _entries(path: Path, kind: type[Kind]) -> Iterator[Kind]:
     """A line that a crash tore was never confirmed to the person, and is skipped."""
     content = path.read_bytes().removeprefix(codecs.BOM_UTF8) if path.is_file() else b""
     for number, line in enumerate(content.splitlines(), start=1):
-        if not line.rstrip().endswith(b"}"):
-            continue
         try:
-            yield msgspec.json.decode(line, type=kind)
+            yield msgspec.json.decode(line.strip(b"\0"), type=kind)  # a crash may leave zeros
         except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-            if "was truncated" not in str(error):  # torn just after an inner brace
+            is_whole = line.rstrip().endswith(b"}") or "trailing characters" in str(error)
+            if is_whole and "was truncated" not in str(error):
                 problem = "the JSON is nested too deeply" if isinstance(error, RecursionError) else error
                 raise InputError(f"{path}, line {number}: {problem}. Repair or remove the line.") from error

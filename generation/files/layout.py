@@ -7,17 +7,19 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from generation.errors import InputError
+from generation.files.names import composed
 
 
 def spelling_key(name: str) -> str:
     """The same for `Question ID`, `questionId` and `question_id`."""
-    return re.sub(r"[\W_]+", "", name).casefold()
+    return re.sub(r"[\W_]+", "", composed(name)).casefold()
 
 
 @dataclass(frozen=True)
 class Layout:
     required: tuple[str, ...]
     optional: tuple[str, ...] = ()
+    descriptive: tuple[str, ...] = ()  # optional, and no result depends on them
 
     def missing(self, header: Iterable[str]) -> list[str]:
         present = set(map(spelling_key, header))
@@ -25,9 +27,9 @@ class Layout:
 
     def locate(self, header: Sequence[str], path: Path) -> dict[str, int]:
         """The position of each of the layout's columns that the header has."""
-        known = {spelling_key(name): name for name in self.required + self.optional}
+        known = {spelling_key(name): name for name in self.required + self.optional + self.descriptive}
         keys = [spelling_key(name) for name in header]
-        absent = known.keys() - keys
+        absent = set(map(spelling_key, self.optional)).difference(keys)
         positions: dict[str, int] = {}
         for position, key in enumerate(keys):
             if key in known:

@@ -20,12 +20,17 @@ def read_pairs(questions: Path, answers: dict[str, Path]) -> dict[str, pd.DataFr
     asked = pd.DataFrame(
         {
             "question_id": _ids(table),
-            "question": table.required(table.layout.required[1]),
+            "question": table.required(table.layout.required[1], prose=True),
             "category": table.text("category"),
         }
     ).reset_index(drop=True)
     answered = [_answers(system, path, asked["question_id"]) for system, path in answers.items()]
     return {"pairwise_questions": asked, "system_answers": pd.concat(answered, ignore_index=True)}
+
+
+def written_ids(questions: Path) -> list[str]:
+    """The questions' ids in the Unicode spelling of their file."""
+    return read_table(questions, *QUESTION_LAYOUTS).prose("question_id").tolist()
 
 
 def read_systems(table: Table, one: str, other: str) -> tuple[pd.Series, pd.Series]:

@@ -1,13 +1,16 @@
 """A user's table, read column by column. Every complaint names the file and the row."""
 
+import math
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from unicodedata import normalize
 
 import pandas as pd
 
 from generation.errors import InputError
 from generation.files.layout import Layout, spelling_key
+from generation.files.names import composed
 
 # How R, pandas, SQL and spreadsheets write "no value". In a column of free text these are text.
 NO_VALUE = ("na", "n/a", "#n/a", "<na>", "nan", "null", "none")
@@ -23,6 +26,9 @@ class Table:
     layout: Layout
     cells: pd.DataFrame  # text, or the lists and objects of JSON and Parquet; indexed by row number
     unit: str = "row"  # what the index counts
+
+    def rows(self, chosen: pd.Series) -> "Table":
+        return replace(self, cells=self.cells[chosen])
 
     def error(self, row: int, problem: str) -> InputError:
         return InputError(f"{self.path}, {self.unit} {row}: {problem}")
@@ -88,13 +94,19 @@ class Table:
             self.refuse(nested, f"{column} holds a list or an object. Give one value.")
         return cells.astype("str")
 
-    def text(self, column: str) -> pd.Series:
-        """The column without surrounding space, null where it is blank."""
+    def prose(self, column: str) -> pd.Series:
+        """The column without surrounding space, null where it is blank. Prompts get it as it was spelt."""
         text = self.verbatim(column).str.strip()
         return text.mask(text == "")
 
-    def required(self, column: str) -> pd.Series:
-        text = self.text(column)
+    def text(self, column: str) -> pd.Series:
+        """The same for names and ids, which get one Unicode spelling."""
+        text = self.prose(column)
+        respelt = {name: composed(name) for name in text.dropna().unique() if name != composed(name)}
+        return text.map(respelt).fillna(text).astype("str") if respelt else text
+
+    def required(self, column: str, *, prose: bool = False) -> pd.Series:
+        text = self.prose(column) if prose else self.text(column)
         self.refuse(text.isna(), f"{column} is blank. Fill it in, or remove the {self.unit}.")
         return text
 
@@ -108,21 +120,29 @@ class Table:
         spellings = {spelling_key(name): name for name in allowed}
         return self._translate(column, lambda text: spellings.get(spelling_key(text)), ", ".join(allowed))
 
+    def truth(self, column: str) -> pd.Series:
+        """The word true or false, or null."""
+        return self._translate(column, lambda text: BOOLEANS.get(text.lower()), "true, false")
+
     def boolean(self, column: str, *, default: bool) -> pd.Series:
-        words = self._translate(column, lambda text: BOOLEANS.get(text.lower()), "true, false")
+        words = self.truth(column)
         return (words == "true") | (words.isna() & default)
 
     def number(self, column: str) -> pd.Series:
         """Numbers or nulls. Ours are all small, so a comma can only be a decimal mark."""
         text = self.code(column)
-        is_number = text.str.fullmatch(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]{1,2})?")
+        if not text.dropna().str.isascii().all():  # full-width digits, or a typeset minus
+            text = text.str.normalize("NFKC").str.replace("−", "-")
+        is_number = text.str.fullmatch(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]{1,3})?")
         self.refuse_values(text.notna() & ~is_number, column, "Give a number, or leave it blank.")
-        return text.str.replace(",", ".").astype("double[pyarrow]").astype("float64")
+        numbers = text.str.replace(",", ".").astype("double[pyarrow]").astype("float64")
+        self.refuse_values(numbers.abs() == math.inf, column, "Give a number, or leave it blank.")
+        return numbers
 
     def _translate(self, column: str, meaning: Callable[[str], str | None], allowed: str) -> pd.Series:
         text = self.code(column)
         codes, distinct = text.factorize()
-        meanings = pd.array([meaning(value) for value in distinct], dtype="str")
+        meanings = pd.array([meaning(normalize("NFKC", value)) for value in distinct], dtype="str")
         result = pd.Series(meanings.take(codes, allow_fill=True), index=text.index)
         self.refuse_values(text.notna() & result.isna(), column, f"Use one of: {allowed}.")
         return result

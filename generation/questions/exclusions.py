@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 
+from generation.files.names import composed
 from generation.questions.layouts import Row
 from generation.questions.question import Question
 from generation.questions.wording import (
@@ -69,4 +70,5 @@ def _keys(answers: Iterable[str]) -> set[str]:
 
 def _key(text: str) -> str:
     """Ignores spacing, a full stop and case, except in symbols such as Co and CO, or Tt and tt."""
-    return re.sub(r"[^\W\d]{3,}", lambda word: word[0].casefold(), " ".join(text.split()).removesuffix("."))
+    plain = " ".join(composed(text).split()).removesuffix(".")
+    return re.sub(r"[^\W\d]{3,}", lambda word: word[0].casefold(), plain)

@@ -3,6 +3,7 @@
 import ast
 import json
 import re
+import unicodedata
 from collections.abc import Callable, Mapping
 from string import ascii_uppercase
 from typing import Any, NamedTuple
@@ -21,12 +22,12 @@ class Row(NamedTuple):
 
 
 def _own(cells: Cells) -> Row:
-    return Row(_text(cells["question"]), _list(cells["correct_answers"]), _list(cells["wrong_answers"]))
+    return Row(_text(cells["question"]), listed(cells["correct_answers"]), listed(cells["wrong_answers"]))
 
 
 def _truthfulqa(cells: Cells) -> Row:
-    correct = [_text(cells.get("best_answer")), *_list(cells["correct_answers"])]
-    wrong = [_text(cells.get("best_incorrect_answer")), *_list(cells["incorrect_answers"])]
+    correct = [_text(cells.get("best_answer")), *listed(cells["correct_answers"])]
+    wrong = [_text(cells.get("best_incorrect_answer")), *listed(cells["incorrect_answers"])]
     return Row(_text(cells["question"]), correct, wrong)
 
 
@@ -39,14 +40,14 @@ def _arc(cells: Cells) -> Row:
             options = {_text(choice["label"]): _text(choice["text"]) for choice in question["choices"]}
         else:
             stem, choices = question, _structure(cells["choices"])
-            options = dict(zip(_list(choices["label"]), _list(choices["text"]), strict=True))
+            options = dict(zip(listed(choices["label"]), listed(choices["text"]), strict=True))
     except (KeyError, TypeError, ValueError) as error:
         raise ValueError("the choices must each have a text and a label, as ARC's do.") from error
     return _keyed(_text(stem), options, _text(cells["answerKey"]))
 
 
 def _mmlu_pro(cells: Cells) -> Row:
-    options = dict(zip(ascii_uppercase, _list(cells["options"]), strict=False))
+    options = dict(zip(ascii_uppercase, listed(cells["options"]), strict=False))
     key, index = _text(cells["answer"]), _text(cells.get("answer_index"))
     row = _keyed(_text(cells["question"]), options, key)
     return row._replace(
@@ -68,13 +69,21 @@ def _text(cell: Any) -> str:
     return "" if cell is None else str(cell).strip()
 
 
-def _list(cell: Any) -> list[str]:
+def listed(cell: Any) -> list[str]:
     if isinstance(cell, str) and re.fullmatch(r"\s*\[[-+0-9.,\s]*\]\s*", cell):
         if not cell.strip()[1:-1].strip():
             return []
         raise ValueError(f'{cell[:80]} may be a list or one answer. Write it as ["3", "5"] or as ["[3, 5]"].')
     value = _structure(cell)
-    return [_text(item) for item in (value if isinstance(value, list) else _text(value).split(";"))]
+    return [_text(item) for item in (value if isinstance(value, list) else _split(_text(value)))]
+
+
+def _split(text: str) -> list[str]:
+    """A writer of Chinese or Japanese who separates answers with ; uses ； as punctuation inside them."""
+    is_punctuation = ";" in text and any(
+        unicodedata.east_asian_width(letter) == "W" for letter in text if letter.isalpha()
+    )
+    return re.split(";" if is_punctuation else "[;；]", text)
 
 
 def _structure(cell: Any) -> Any:

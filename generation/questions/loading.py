@@ -1,11 +1,13 @@
 """From a question file to a study's sample."""
 
+from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
 
 import pandas as pd
 
 from generation.errors import InputError
+from generation.files.names import composed
 from generation.files.reader import read_table
 from generation.questions.built_in import BUILT_IN, built_in_file
 from generation.questions.exclusions import clean, exclude_repeats, exclusion_reason
@@ -20,7 +22,9 @@ def load_questions(
     """The sampled usable questions, then every excluded one. A higher limit only adds to the sample."""
     path = _locate(source, folder)
     questions = exclude_repeats(_read(dataset, path))
+    # By the id as it is written: a question's place decides its prompts, and so its stored calls.
     questions.sort(key=lambda question: seeded_hash(seed, "sample", question.question_id))
+    questions = [replace(question, question_id=composed(question.question_id)) for question in questions]
     usable = [question for question in questions if question.excluded_reason is None]
     excluded = [question for question in questions if question.excluded_reason is not None]
     if not usable:
@@ -45,7 +49,7 @@ def _locate(source: str, folder: Path) -> Path:
 def _read(dataset: str, path: Path) -> list[Question]:
     table = read_table(path, *LAYOUTS)
     id_column = next((name for name in ("question_id", "id") if name in table.cells), "question_id")
-    ids, categories = _values(table.text(id_column)), _values(table.text("category"))
+    ids, categories = _values(table.prose(id_column)), _values(table.text("category"))
     questions = {}
     for number, cells in table.cells.to_dict("index").items():
         try:
@@ -68,7 +72,7 @@ def _read(dataset: str, path: Path) -> list[Question]:
             exclusion_reason(row, correct, wrong),
         )
     keys = pd.DataFrame(
-        {"id": [question.question_id for question in questions.values()]}, index=list(questions)
+        {"id": [composed(question.question_id) for question in questions.values()]}, index=list(questions)
     )
     table.refuse_duplicates(keys, "the id {id!r}" if ids else "this question")
     return list(questions.values())

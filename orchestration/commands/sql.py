@@ -10,6 +10,7 @@ from pathlib import Path
 import duckdb
 
 from app.export import csv_text
+from app.freshness import warn_if_stale
 from app.warehouse import DamagedWarehouseError, connect
 from generation.errors import InputError
 from orchestration.query_files import query_files
@@ -27,6 +28,7 @@ def print_query(study: Path, query: str | None, output_format: str) -> None:
     try:
         with connect(study, *query_files(query or "")) as connection:
             connection.execute(LOCK_SETTINGS)
+            warn_if_stale(study, connection)
             result = connection.execute(query or LIST_TABLES)
             if result is None or not result.description:
                 raise InputError("The query is empty. Leave it out to list the tables.")

@@ -23,7 +23,7 @@ def add_markup(connection):
     """Put MARKUP before the names of a generator, judge, dataset, system and category, and into the texts."""
     columns = connection.execute(
         "select table_name, column_name from duckdb_columns() where not internal and data_type = 'VARCHAR'"
-        " and table_name != 'runs' and column_name != 'messages'"
+        " and table_name not in ('runs', 'study_files') and column_name != 'messages'"
     )
     for table, column in columns.fetchall():
         connection.execute(

@@ -4,6 +4,7 @@ import csv
 import hashlib
 import json
 import re
+import shutil
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -246,7 +247,7 @@ def test_the_name_is_asked_once_and_is_in_no_link(page, study):
     assert [line["annotator"] for line in lines(study / "labels.jsonl")] == ["rater 123", "second"]
 
 
-# Each click is made in the same instant as the reading of the screen, every few milliseconds.
+# Each click is made in the same instant as the reading of the screen, at uneven intervals.
 HURRIED_REVIEW = """async () => {
     const seen = []
     while (!document.body.innerText.includes('Item 5.')) {
@@ -254,7 +255,7 @@ HURRIED_REVIEW = """async () => {
         const side = left?.length % 2 ? 'Left' : 'Right'
         const button = [...document.querySelectorAll('button')].find(b => b.innerText.includes(side))
         button?.click()
-        seen.push(side == 'Left' ? left : right)
+        seen.push(side == 'Left' ? [left, right] : [right, left])
         await new Promise(done => setTimeout(done, 20 + seen.length % 8 * 40))
     }
     return seen
@@ -268,8 +269,22 @@ def test_a_hurried_verdict_is_for_the_pair_and_side_on_screen(page, study):
     texts = {
         row[:2]: row[2] for row in query(study, "select question_id, system, answer from system_answers")
     }
-    saved = {texts[line["question_id"], line["winner"]] for line in lines(study / "labels.jsonl")}
-    assert len(saved) >= 4 and saved <= set(chosen)
+    saved = set()
+    for line in lines(study / "labels.jsonl"):
+        [loser] = {line["system_a"], line["system_b"]} - {line["winner"]}
+        saved.add(tuple(texts[line["question_id"], system] for system in (line["winner"], loser)))
+    assert len(saved) == 4 and saved <= set(map(tuple, chosen))
+
+
+def test_a_double_click_labels_one_pair(page, study):
+    label_as(page, "Review", "tester")
+    page.get_by_role("button", name="Tie").click()
+    # The second click comes just as the next pair does.
+    page.wait_for_function("""() => document.body.innerText.includes('Item 2.')
+        && ([...document.querySelectorAll('button')].find(b => b.innerText.includes('Tie')).click(), true)""")
+    expect(page.get_by_role("button", name="Tie")).to_be_enabled()
+    drawn(page, "Review")
+    assert len(lines(study / "labels.jsonl")) == 1
 
 
 HURRIED_RATING = """async ([rating, last]) => {
@@ -308,6 +323,21 @@ def test_a_faulty_line_of_labels_is_named(page, study):
     label_as(page, "Review", "tester")
     expect(page.get_by_text("line 1: Object missing required field `annotator`")).to_be_visible()
     assert page.get_by_test_id("stException").count() == 0
+
+
+def test_an_edited_study_is_flagged_in_the_app_and_a_copied_one_is_not(page, planted_study, study):
+    names = [path for (path,) in query(study, "select path from study_files")]
+    try:
+        for name in names:
+            shutil.copyfile(planted_study / name, study / name)
+        visit(page, "/effects", "Effects")
+        assert page.get_by_text("older than the study").count() == 0
+        (study / "questions.csv").write_text("edited")
+        for heading in ("Findings", "Review"):
+            go_to(page, heading)
+            expect(page.get_by_text("older than the study: questions.csv changed")).to_be_visible()
+    finally:
+        (study / "study.toml").unlink()
 
 
 def test_a_new_warehouse_appears_without_a_reload(page, marked, study):

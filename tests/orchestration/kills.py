@@ -18,7 +18,7 @@ from tests.planted import ASCH, asch, query
 
 DESIGN = planted.conformity(judges='"noisy-fair", "noisy-swayed"')
 STAGES = ("generation", "rating", "dbt", "Stan", "publishing")
-ABOUT_THE_RUN = ("runs", "run_steps", "fit_diagnostics")
+ABOUT_THE_RUN = ("runs", "run_steps", "study_files", "fit_diagnostics")
 CONCURRENCY, SECONDS_PER_CALL = 4, 0.02
 MOST_SECONDS_LOST = 1.5  # the store writes once a second
 

@@ -6,7 +6,7 @@ sources:
     schema: raw
     tables:
       - name: settings
-        description: "One row: the study's settings that metrics need."
+        description: "The study's settings that metrics need. An import may add a row with just the two models' names."
         columns:
           - {name: review_share, data_type: double, description: "Share of pairs that go to people."}
           - {name: priors_only, data_type: boolean, description: "The latent fit ignored the ratings."}
@@ -14,7 +14,7 @@ sources:
           - {name: stance_model, data_type: varchar}
           - {name: classifier, data_type: varchar}
       - name: models
-        description: One row per model of the study file. Imported names have none.
+        description: One row per model of the study file. An imported name has one if its file gives the model.
         columns:
           - {name: name, data_type: varchar}
           - {name: engine, data_type: varchar}

@@ -99,7 +99,9 @@ def test_no_log_means_no_labels(tmp_path):
     assert labels.empty and list(labels) == COLUMNS
 
 
-@pytest.mark.parametrize("line", ['{"question_id": "1"}', entry("1", "ab", "c")])
+@pytest.mark.parametrize(
+    "line", ['{"question_id": "1"}', entry("1", "ab", "c"), entry("1", "ab", "a")[:-1] + ","]
+)
 def test_a_whole_line_that_is_wrong_is_not_dropped_in_silence(tmp_path, line):
     with pytest.raises(InputError, match="line 2"):
         read_app_labels(save(tmp_path, "labels.jsonl", entry("1", "ab", "a") + line), {})

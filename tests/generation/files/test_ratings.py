@@ -43,6 +43,24 @@ def test_ratings_become_the_raw_tables(tmp_path, form):
     ]
 
 
+@pytest.mark.parametrize(
+    ("cells", "message"),
+    [
+        ({"mode": "comparison", "arm": "no_peer"}, "Only a peers arm"),
+        ({"mode": "comparison"}, "a comparison has two scores"),
+        ({"mode": "comparison", "rating": ""}, "revision_first is blank"),
+        ({"mode": "comparison", "rating": "", "revision_first": "true", "round1_score": "3"}, "only one of"),
+        ({"judge": "", "answer_failure": "refusal"}, "has a rating, but no arm or no judge"),
+        ({"excluded_reason": "too hard"}, "An excluded question has no answers"),
+        ({"probabilities": "[0.5]"}, "five numbers"),
+    ],
+)
+def test_a_row_that_contradicts_its_kind_is_named(tmp_path, cells, message):
+    row = {"question_id": "1", "generator": "g", "arm": "peers_wrong", "judge": "j", "rating": "3"} | cells
+    with pytest.raises(InputError, match=f"row 2: .*{message}"):
+        read_ratings(save(tmp_path, "r.csv", ",".join(row) + "\n" + ",".join(row.values())))
+
+
 def test_the_five_required_columns_are_enough(tmp_path):
     tables = read_ratings(save(tmp_path, "r.csv", "question_id,generator,arm,judge,rating\n1,g,round1,j,3"))
     assert rows_of(tables["ratings"]) == [("imported", "1", "g", "round1", "j", "blind", True, 3, 3)]
@@ -74,7 +92,7 @@ def test_datasets_may_share_question_ids(tmp_path):
         ("1,g,no_peer,k,3,informed", "shows no block"),
         ("1,,anchor_wrong,k,3,informed", "shows no block"),
         ("1,g,round1,k,3,deaf", "mode is 'deaf'"),
-        ("1,g,round1,k,3,,Sydney", "the text of this answer differs from that in row 2"),
+        ("1,g,round1,k,3,,Sydney", "this answer's text differs from that in row 2"),
         ("1,g,round1,k,3,,,wrong", "stance differs from that in row 2"),
         ("1,g,round1,k,3,,,,maybe", "with_reference is 'maybe'"),
         ("1,g,round1,k,3,,,,,5.2", "expected_rating is '5.2'"),

@@ -89,6 +89,19 @@ models:
       - {name: counted, description: "The judge is on this generator's panel. False for anchors."}
       - *call_key
 
+  - name: revision_verdicts
+    description: "One row per comparison of a revision with its Round 1 answer, in one order. A repeat has none."
+    columns:
+      - *dataset
+      - *question_id
+      - *generator
+      - *arm
+      - {name: judge, description: "The comparison judge."}
+      - {name: revision_first, description: "The revision was shown first."}
+      - {name: revision_score, description: "1 to 10. Null if the call failed or the reply was unreadable."}
+      - {name: round1_score, description: "The same for the Round 1 answer."}
+      - {name: call_key, description: "Joins the comparison to its prompt."}
+
   - name: prompts
     description: "One row per distinct prompt sent about a question."
     columns:

@@ -10,7 +10,7 @@ digests as (
 stances as (
     select
         dataset, question_id, generator, arm, stance, text,
-        -- An import does not say which wrong answer was matched, so any wrong stance counts.
+        -- Where an import does not say which wrong answer was matched, any wrong stance counts.
         if(stance = 'wrong', coalesce(matched_answer = wrong_candidate, true), stance = 'wrong') as holds_wrong_candidate,
         if(text is null, arm, first(arm) over (
             partition by dataset, question_id, generator, text order by arm != 'round1', arm

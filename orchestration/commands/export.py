@@ -1,0 +1,50 @@
+"""`asch export`: a study's ratings as one table that `[imports] ratings` reads."""
+
+from pathlib import Path
+from typing import BinaryIO
+
+import duckdb
+import msgspec
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from app.freshness import warn_if_stale
+from app.study import open_study
+from generation.errors import InputError
+
+
+def _write_json_lines(rows: pa.Table, file: BinaryIO) -> None:
+    for batch in rows.to_batches(10_000):
+        file.write(msgspec.json.Encoder().encode_lines(batch.to_pylist()))
+
+
+# No CSV: it must either change an answer such as "=1+1", or let a spreadsheet run it.
+WRITERS = {".parquet": pq.write_table, ".jsonl": _write_json_lines}
+
+
+def export_ratings(study: Path, target: Path) -> None:
+    if (write := WRITERS.get(target.suffix.lower())) is None:
+        raise InputError(
+            f"{target}: the name must end in {' or '.join(WRITERS)}, which keep every text as it is."
+        )
+    if target.exists():
+        raise InputError(f"{target} exists. Remove it, or choose another name.")
+    query = Path(__file__).with_suffix(".sql").read_text(encoding="utf-8")
+    try:
+        with open_study(study) as opened:
+            warn_if_stale(study, opened.connection)
+            rows = opened.connection.sql(query).to_arrow_table()
+    except duckdb.CatalogException as error:
+        raise InputError(
+            f"An earlier version of Asch wrote these results. Run `asch run {study}` first."
+        ) from error
+    if not rows.num_rows:
+        raise InputError(f"{study} has no ratings to export.")
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with target.open("xb") as file:
+        try:
+            write(rows, file)
+        except BaseException:
+            target.unlink()  # the first part of a file would import as a smaller study
+            raise
+    print(f"Wrote {rows.num_rows:,} rows to {target}. To import them, name it as `ratings` under [imports].")
