@@ -18,7 +18,7 @@ from pathlib import Path
 import duckdb
 from playwright.sync_api import Browser
 
-from tests.app.serving import PAGES, chromium, drawn, go_to, served
+from tests.app.serving import PAGES, chromium, drawn, give_name, go_to, served
 from tests.app.studies import republish
 
 VISITS = 5
@@ -45,6 +45,10 @@ def measure(browser: Browser, study: Path) -> None:
         page = context.new_page()
         page.goto(f"{url}/run")
         drawn(page, "Run")
+        go_to(page, "Validate")
+        if page.get_by_label("Your name").count():
+            give_name(page, "Validate", "benchmark")
+        go_to(page, "Run")
         visits = [[seconds(partial(go_to, page, name)) for name in PAGES] for _ in range(VISITS + 1)]
         print(
             "| page | first visit (s) | median of later visits (s) | slowest of them (s) |\n|---|---|---|---|"

@@ -73,3 +73,10 @@ def drawn(page, heading):
 def go_to(page, heading):
     page.get_by_test_id("stTopNavLink").filter(visible=True).get_by_text(heading, exact=True).first.click()
     drawn(page, heading)
+
+
+def give_name(page, heading, name):
+    page.get_by_label("Your name").fill(name)
+    page.get_by_role("button", name="Start").click()  # with no Enter
+    page.get_by_text(f"Labelling as {name}").wait_for()
+    drawn(page, heading)

@@ -10,7 +10,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from tests.app.serving import PAGES, drawn, go_to, served
+from tests.app.serving import PAGES, drawn, give_name, go_to, served
 from tests.app.studies import MARKUP, add_markup, empty_every_table, republish
 from tests.planted import query, value
 
@@ -64,13 +64,6 @@ def in_url(page):
 def label_as(page, heading, name):
     visit(page, f"/{heading.lower()}", heading)
     give_name(page, heading, name)
-
-
-def give_name(page, heading, name):
-    page.get_by_label("Your name").fill(name)
-    page.get_by_role("button", name="Start").click()  # with no Enter
-    expect(page.get_by_text(f"Labelling as {name}")).to_be_visible()
-    drawn(page, heading)
 
 
 def pick(page, label, option):
