@@ -19,8 +19,6 @@ from generation.seeding import seeded_order
 from generation.study import Study
 from generation.study_file import STUDY_FILE
 
-APP_LABELS = PAIR_LABELS
-
 Tables = dict[str, pd.DataFrame]
 
 
@@ -133,7 +131,7 @@ def _refuse_split_questions(study: Study, ids: pd.Series) -> None:
 
 
 def _human_labels(study: Study, folder: Path, tables: Tables) -> pd.DataFrame:
-    labels = [read_app_labels(folder / APP_LABELS, _answer_texts(tables))]
+    labels = [read_app_labels(folder / PAIR_LABELS, _answer_texts(tables))]
     if study.pairwise.human_labels:
         systems = set(study.pairwise.answers)
         if "verdicts" in tables:

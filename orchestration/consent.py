@@ -12,9 +12,8 @@ from platformdirs import user_config_path
 from rich.prompt import Confirm
 
 from generation.errors import InputError
-from generation.inputs import named_files
+from generation.inputs import study_files
 from generation.models import ModelSettings
-from generation.questions.built_in import BUILT_IN
 from generation.study import Study
 from orchestration.commands.terminal import console
 from orchestration.fingerprints import fingerprint
@@ -71,9 +70,7 @@ class Consent:
 
 
 def _outside_files(study: Study, folder: Path) -> list[str]:
-    sources = study.conformity.questions.values() if study.conformity else []
-    questions = [folder / source for source in sources if source not in BUILT_IN]
-    real = {file.resolve() for file in questions + named_files(study, folder)}
+    real = {file.resolve() for file in study_files(study, folder)}
     return sorted(str(file) for file in real if not file.is_relative_to(folder))
 
 

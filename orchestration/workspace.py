@@ -11,7 +11,8 @@ from app.freshness import StudyFile, snapshot
 from generation.engines import resolve_revision
 from generation.errors import InputError, RunError
 from generation.experiment import Experiment
-from generation.inputs import APP_LABELS, file_digest, study_files
+from generation.files.journal import PAIR_LABELS
+from generation.inputs import file_digest, study_files
 from generation.models import ModelSettings
 from generation.runner import Runner
 from generation.study_file import read_study
@@ -48,7 +49,7 @@ class Workspace:
         self._opened_at = datetime.now(UTC)
         # Taken before the files are read: a label saved in between then shows as a change next time.
         self._inputs_fingerprint = experiment.fingerprint()
-        self._labels_fingerprint = file_digest(self.folder / APP_LABELS)
+        self._labels_fingerprint = file_digest(self.folder / PAIR_LABELS)
 
     @cached_property
     def models(self) -> dict[str, ModelSettings]:
