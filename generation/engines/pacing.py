@@ -43,7 +43,7 @@ class Pace:
         return time.monotonic()
 
     def accepted(self, sent: float) -> None:
-        if sent > self._slowed:
+        if sent > (self._refused_since or 0):
             self._gap, self._pause, self._refused_since = self._gap * _RECOVERY, 0.0, None
 
     def refused(self, sent: float, asked: float, *, again: bool) -> bool:

@@ -99,6 +99,15 @@ def test_a_minutes_window_with_no_header_is_waited_out(monkeypatch):
     assert clock.now <= 1070
 
 
+def test_a_reply_that_a_refusal_overtakes_still_shows_that_the_limit_lifts(monkeypatch):
+    clock, pace = SimpleNamespace(now=1000.0), pacing.Pace()
+    monkeypatch.setattr(pacing, "time", SimpleNamespace(monotonic=lambda: clock.now))
+    for sent in range(1000, 2000, 10):
+        clock.now = sent + 0.2
+        assert pace.refused(sent + 0.1, 0, again=False)
+        pace.accepted(sent)
+
+
 @pytest.mark.parametrize(
     ("message", "reason"), [("Request too large for m", "prompt too long"), ("Slow down", "rate limited")]
 )
