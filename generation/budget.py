@@ -1,14 +1,17 @@
 """What calls cost, and the limit that `max_cost` sets."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import accumulate, takewhile
 
-import msgspec
-
-from generation.calls import Outcome, Reply
+from generation.calls import Outcome, Reply, Request
+from generation.engines.dialect import Dialect
 from generation.errors import RunError
 from generation.models import ModelSettings
 from generation.tasks import Task
+
+_LONGEST_REPLY = 131_072  # tokens that a reply with no limit is taken to stay under
 
 
 def token_cost(model: ModelSettings, prompt_tokens: float, completion_tokens: float) -> float:
@@ -23,11 +26,8 @@ def call_cost(model: ModelSettings, outcome: Outcome) -> float:
     )
 
 
-def _most_cost(model: ModelSettings, task: Task) -> float:
-    """No tokenizer makes more tokens than there are bytes."""
-    from generation.engines.openai import most_reply_tokens
-
-    return token_cost(model, len(msgspec.json.encode(task.request)), most_reply_tokens(model, task.request))
+class OverBudget(RunError):
+    """No fault of the server's."""
 
 
 class Budget:
@@ -36,26 +36,68 @@ class Budget:
     def __init__(self, limit: float | None, spent: float) -> None:
         self._limit, self._spent = limit, spent
         self._one_slice_at_a_time = threading.Lock()
+        self._keeps_to_bounds: dict[ModelSettings, bool] = {}
 
     def spend(self, cost: float) -> None:
         if cost:
             self._spent += cost
 
-    def slices(self, model: ModelSettings, tasks: Sequence[Task]) -> Iterator[Sequence[Task]]:
+    def check(self, model: ModelSettings, dialect: Dialect, request: Request, cost: float) -> None:
+        """Note whether a call cost no more than it could, and stop a slice that has used up the money."""
+        if self._limit is None or not cost:
+            return
+        kept = cost <= _usual_bound(model, dialect, request)
+        self._keeps_to_bounds[model] = kept and self._keeps_to_bounds.get(model, True)
+        if self._spent > self._limit:
+            raise self._stop()
+
+    @contextmanager
+    def room_for(self, cost: float) -> Iterator[None]:
+        """For one call outside any slice."""
+        if self._limit is None or not cost:
+            yield
+            return
+        with self._one_slice_at_a_time:
+            if self._spent + cost > self._limit:
+                raise self._stop()
+            yield
+
+    def slices(
+        self, model: ModelSettings, dialect: Dialect, tasks: Sequence[Task]
+    ) -> Iterator[Sequence[Task]]:
         if self._limit is None or not token_cost(model, 1, 1):
             yield from [tasks] if tasks else []
             return
         start = 0
         while start < len(tasks):
             with self._one_slice_at_a_time:
-                end, left = start, self._limit - self._spent
-                while end < len(tasks) and (left := left - _most_cost(model, tasks[end])) >= 0:
-                    end += 1
-                if end == start:
-                    raise RunError(
-                        f"The study has spent {self._spent:.4g} of its max_cost of {self._limit:g}, "
-                        "and the next call could pass it. Every reply is saved. "
-                        "Raise max_cost in study.toml and run again."
-                    )
+                end, left = start + 1, self._limit - self._spent
+                if _usual_bound(model, dialect, tasks[start].request) > left:
+                    raise self._stop()
+                # A model's first call goes alone, in case its server has changed since the probe.
+                if model in self._keeps_to_bounds:
+                    bounded = dialect.obeys_limit and self._keeps_to_bounds[model]
+                    overrun = 0 if bounded else token_cost(model, 0, _LONGEST_REPLY)
+                    bounds = (_usual_bound(model, dialect, task.request) + overrun for task in tasks[start:])
+                    end = start + max(1, _how_many_fit(bounds, left))
                 yield tasks[start:end]
             start = end
+
+    def _stop(self) -> OverBudget:
+        return OverBudget(
+            f"The study has spent {self._spent:.4g} of its max_cost of {self._limit:g}, "
+            "and the next call could pass it. Every reply is saved. "
+            "Raise max_cost in study.toml and run again."
+        )
+
+
+def _usual_bound(model: ModelSettings, dialect: Dialect, request: Request) -> float:
+    """The most that a call costs if its server obeys the length limit."""
+    prompt, reply = dialect.most_prompt_tokens(request), dialect.reply_limit(model, request)
+    if dialect.cuts_prompts_to:  # a second call may be needed to tell whether the first was cut
+        return 2 * token_cost(model, prompt + reply, reply)
+    return token_cost(model, prompt, reply)
+
+
+def _how_many_fit(costs: Iterable[float], money: float) -> int:
+    return sum(1 for _ in takewhile(lambda total: total <= money, accumulate(costs)))

@@ -51,6 +51,14 @@ def without_form(request: Request) -> Request:
     return structs.replace(request, form=UNSET) if isinstance(request, Generate) and request.form else request
 
 
+class Failure(Struct, frozen=True):
+    """A call that did not complete, or a reply that cannot be read. Never a score."""
+
+    reason: str  # a short phrase from a small set, so that failures can be counted by it
+    detail: str = ""
+    lasting: bool = False  # the call would fail again, so later runs leave it be
+
+
 class Reply(Struct, frozen=True, omit_defaults=True):
     """A call that completed, as it came. It may still be unreadable."""
 
@@ -64,14 +72,11 @@ class Reply(Struct, frozen=True, omit_defaults=True):
     cached_tokens: int = 0
     completion_tokens: int = 0
     after_thinking: bool = False  # where the probabilities were taken; otherwise at the first token
-
-
-class Failure(Struct, frozen=True):
-    """A call that did not complete, or a reply that cannot be read. Never a score."""
-
-    reason: str  # a short phrase from a small set, so that failures can be counted by it
-    detail: str = ""
-    lasting: bool = False  # the call would fail again, so later runs leave it be
+    counts_are_bounds: bool = False  # the server gave no counts, so these are the most that they can be
+    thinking: str | None = None  # where the server sent it apart from the text
+    model: str | None = None  # as the server named it
+    seed_is_fixed: bool = False  # this server gives a prompt the same sample whatever the seed
+    fault: Failure | None = None  # why it must not be read, although it was billed
 
 
 Outcome = Reply | Failure

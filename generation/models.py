@@ -1,5 +1,6 @@
 """One `[models.NAME]` table of the study file."""
 
+import re
 from typing import Literal, Self
 from urllib.parse import urlsplit
 
@@ -24,7 +25,8 @@ _ENGINES_OF_KEY = {
     "reasoning_effort": ("openai",),
     "reasoning_tokens": ("openai",),
 }
-_REASONING_TOKENS = 8192
+ROOM_TO_THINK = 8192
+_QUERY = re.compile(r"(api-version=[\w.-]+)?")
 _LAUNCH_KEYS = ("dtype", "context_length", "tensor_parallel", "data_parallel", "memory_share")
 _IDENTITY_KEYS = {"engine", "model", "revision", "dtype", "logprobs", "reasoning_effort", "reasoning_tokens"}
 
@@ -66,8 +68,10 @@ class ModelSettings(Section):
         parts = urlsplit(url)
         if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
             raise ValueError("must be an address such as http://127.0.0.1:30000")
-        if parts.username or parts.password or parts.query or parts.fragment:
-            raise ValueError("must hold no password or query; name a key's variable in api_key_env")
+        if parts.username or parts.password or parts.fragment or not _QUERY.fullmatch(parts.query):
+            raise ValueError(
+                "must hold no password, and no query but api-version; name a key's variable in api_key_env"
+            )
         return url.rstrip("/")
 
     @model_validator(mode="after")
@@ -83,8 +87,6 @@ class ModelSettings(Section):
         for key in _LAUNCH_KEYS:
             if key in given and self.url:
                 raise ValueError(f"{key} is for a server that Asch starts; remove it, or remove url")
-        if self.logprobs and self.reasons:
-            raise ValueError('logprobs needs reasoning_effort = "none": thinking models give none')
         return self
 
     @property
@@ -93,10 +95,10 @@ class ModelSettings(Section):
 
     @property
     def thinking_tokens(self) -> int:
-        """The most that a call may spend on thinking, on top of its reply."""
+        """The room to think, on top of the reply, that the study itself gives."""
         if self.reasoning_tokens is not None:
             return self.reasoning_tokens
-        return _REASONING_TOKENS if self.reasons else 0
+        return ROOM_TO_THINK if self.reasons else 0
 
     def identity(self) -> dict[str, object]:
         """Every setting that can change a reply, and so belongs in a request's key.

@@ -16,6 +16,7 @@ from generation.tasks import Step, Task
 
 SAMPLED_QUESTIONS = 24  # tokenizing every prompt of a large study would take minutes
 USUAL_REPLY_TOKENS = 80
+USUAL_THINKING_TOKENS = 1000
 CHARACTERS_PER_TOKEN = 4
 
 
@@ -32,6 +33,7 @@ def plan_steps(
     models: Mapping[str, ModelSettings],
     runner: Runner,
     reply_tokens: Mapping[Step, float],
+    room_to_think: Mapping[str, int],
 ) -> dict[Step, StepPlan]:
     """`reply_tokens` is the mean length of a reply, for the steps that have run before."""
     calls: dict[Step, int] = defaultdict(int)
@@ -41,9 +43,19 @@ def plan_steps(
     counted: set[str] = set()
 
     def expected_reply(step: Step, request: Request) -> float:
+        """With its thinking, which is billed."""
+        room = room_to_think[step.model]
+        thinking = min(room, USUAL_THINKING_TOKENS)
         if isinstance(request, Generate):
-            return min(request.max_tokens, reply_tokens.get(step, USUAL_REPLY_TOKENS))
-        return reply_tokens.get(step, float(models[step.model].engine == "openai"))
+            usual = min(request.max_tokens, USUAL_REPLY_TOKENS) + thinking
+            return min(request.max_tokens + room, reply_tokens.get(step, usual))
+        return reply_tokens.get(step, (models[step.model].engine == "openai") + thinking)
+
+    def expected_answer(step: Step, request: Request) -> int:
+        """Without its thinking, which no later prompt holds."""
+        assert isinstance(request, Generate)
+        thinks = room_to_think[step.model]
+        return int(min(request.max_tokens, USUAL_REPLY_TOKENS) if thinks else expected_reply(step, request))
 
     def resolve(step: Step, tasks: Sequence[Task]) -> None:
         runner.recall(step, tasks)
@@ -57,7 +69,7 @@ def plan_steps(
                     samples[step].append(task.request)
             if step.writes_answers:
                 # A stand-in that differs from every other, so that later steps are counted in full.
-                words = max(0, int(expected_reply(step, task.request)) - 8)
+                words = max(0, expected_answer(step, task.request) - 8)
                 task.settle(Reply(text=task.key[:8] + " the" * words))
 
     for is_pairwise in (False, True):

@@ -11,7 +11,8 @@ import msgspec
 from generation.budget import Budget, call_cost
 from generation.calls import Failure, Outcome, Reply, Request, without_form
 from generation.engines import failures
-from generation.engines.base import Engine
+from generation.engines.base import Engine, Server
+from generation.engines.dialect import Dialect
 from generation.engines.stale import without_stale
 from generation.models import ModelSettings
 from generation.tasks import NOT_RUN, Step, Task
@@ -68,6 +69,7 @@ class Runner:
         usage: Usage,
         advance: Callable[[int], None],
         budget: Budget,
+        server: Server | None = None,
         retry_unreadable: bool = False,
     ) -> None:
         """Settle the tasks, calling the model for those that the store cannot answer."""
@@ -81,6 +83,10 @@ class Runner:
         usage.tasks += len(tasks)
         usage.cache_hits += hits
         advance(hits)
+
+        if server:
+            server.expect(list(waiting))
+        dialect = server.dialect if server else Dialect()
 
         def deliver(request: Request, outcome: Outcome) -> None:
             if isinstance(outcome, Failure):
@@ -97,9 +103,10 @@ class Runner:
             for task in waiting[request]:
                 task.settle(outcome)
             advance(len(waiting[request]))
+            budget.check(model, dialect, request, cost)
 
         first_tasks = [same[0] for same in waiting.values()]
-        for affordable in budget.slices(model, first_tasks):
+        for affordable in budget.slices(model, dialect, first_tasks):
             engine().run(prefix_groups(affordable), deliver)
         usage.failures += sum(task.failure is not None for task in tasks)
 

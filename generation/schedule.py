@@ -7,11 +7,13 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
-from generation.budget import Budget
+from generation.budget import Budget, OverBudget
 from generation.engines import open_engine
-from generation.engines.base import Engine
+from generation.engines.base import Engine, Server
+from generation.errors import RunError
 from generation.experiment import Experiment
 from generation.models import ModelSettings
+from generation.probing import ProbedServer
 from generation.runner import Runner, Usage
 from generation.tasks import Step, Task
 
@@ -32,10 +34,10 @@ class Lane:
     def holds(self, model: ModelSettings) -> bool:
         return self._open is not None and self._open[0] == model
 
-    def engine(self, model: ModelSettings) -> Engine:
+    def engine(self, model: ModelSettings, server: Server | None) -> Engine:
         if not self.holds(model):
             self.close()
-            self._open = model, open_engine(model, self._log_folder)
+            self._open = model, open_engine(model, self._log_folder, server)
         assert self._open
         return self._open[1]
 
@@ -52,6 +54,7 @@ class Schedule:
         models: Mapping[str, ModelSettings],
         runner: Runner,
         *,
+        servers: Mapping[ModelSettings, ProbedServer],
         budget: Budget,
         log_folder: Path,
         advance: Callable[[Step, int], None],
@@ -59,6 +62,7 @@ class Schedule:
     ) -> None:
         self._experiment, self._models, self._runner = experiment, models, runner
         self._budget, self._advance, self._retry_unreadable = budget, advance, retry_unreadable
+        self._servers = servers
         self._lanes: dict[str | None, Lane] = defaultdict(partial(Lane, log_folder))
         self._stopping = threading.Event()
         self.usage: dict[Step, Usage] = {}
@@ -114,6 +118,8 @@ class Schedule:
 
     def _run_step(self, lane: Lane, step: Step) -> None:
         usage = self.usage[step] = Usage()
+        model = self._models[step.model]
+        server = self._servers.get(model)
 
         def advance(count: int) -> None:
             if self._stopping.is_set():
@@ -127,7 +133,8 @@ class Schedule:
             self._runner.call(
                 step,
                 tasks,
-                engine=partial(lane.engine, self._models[step.model]),
+                engine=partial(lane.engine, model, server),
+                server=server,
                 usage=usage,
                 advance=advance,
                 budget=self._budget,
@@ -138,5 +145,9 @@ class Schedule:
         try:
             for batch in self._experiment.batches(step.stage == "pairwise", resolve):
                 batch.tasks(step)
+        except RunError as error:
+            if server and not isinstance(error, OverBudget):
+                server.doubt()
+            raise
         finally:
             usage.seconds = time.monotonic() - started

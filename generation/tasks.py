@@ -60,7 +60,7 @@ class Task:
 
     def settle(self, outcome: Reply | Failure) -> None:
         self.reply = outcome if isinstance(outcome, Reply) else None
-        value = self.read(outcome) if isinstance(outcome, Reply) else outcome
+        value = (outcome.fault or self.read(outcome)) if isinstance(outcome, Reply) else outcome
         self.value, self.failure = (None, value) if isinstance(value, Failure) else (value, None)
 
     def row(self, **columns: object) -> Row:

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from generation.budget import Budget
 from generation.engines import check_model
+from generation.models import ModelSettings
+from generation.probing import ProbedServer
 from generation.runner import Usage
 from generation.schedule import Schedule
 from generation.tasks import Step
@@ -32,6 +34,18 @@ def check_models(workspace: Workspace, steps: Sequence[Step]) -> None:
             check_model(workspace.models[name])
 
 
+def _probe_servers(
+    workspace: Workspace, steps: Sequence[Step], budget: Budget, again: bool
+) -> dict[ModelSettings, ProbedServer]:
+    servers = {}
+    for name in dict.fromkeys(step.model for step in steps):
+        model = workspace.models[name]
+        if model.engine == "openai" and model not in servers:
+            with about_model(name):
+                servers[model] = ProbedServer(name, model, workspace.store, budget, again)
+    return servers
+
+
 def make_calls(
     workspace: Workspace, steps: Sequence[Step], progress: Reporter, retry_unreadable: bool
 ) -> dict[Step, Usage]:
@@ -43,11 +57,13 @@ def make_calls(
     totals = {step: workspace.experiment.most_tasks(step) for step in waiting}
     log_folder = workspace.private / "logs"
     log_folder.mkdir(exist_ok=True)
+    budget = Budget(workspace.study.max_cost, workspace.store.spent())
     schedule = Schedule(
         workspace.experiment,
         workspace.models,
         workspace.runner,
-        budget=Budget(workspace.study.max_cost, workspace.store.spent()),
+        servers=_probe_servers(workspace, waiting, budget, again=retry_unreadable),
+        budget=budget,
         log_folder=log_folder,
         advance=lambda step, count: progress.advance(step, count, totals[step]),
         retry_unreadable=retry_unreadable,

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import msgspec
 
 from dbt_project.sources import raw_columns, reset_raw_table
+from generation.probing import probe_rows
 from generation.raw_rows import raw_rows
 from generation.tasks import NOT_RUN, Step, Task
 from orchestration.build_database import BuildDatabase
@@ -76,6 +77,7 @@ def _write_tables(workspace: Workspace, database: BuildDatabase) -> list[Tally]:
     for table in collected_tables():
         reset_raw_table(database.connection, table)
     database.append_rows(raw_rows(workspace.experiment, workspace.models, recall))
+    database.append_rows(probe_rows(workspace.models, workspace.store))
     for table, frame in workspace.experiment.inputs.items():
         database.append_frame(table, frame)
     return list(tallies.values())

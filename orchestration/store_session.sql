@@ -9,6 +9,7 @@ with made as (
         sum(completion_tokens) as completion_tokens,
         sum(cost) as cost
     from calls
+    where stage <> 'probe result'
     group by all
 )
 select

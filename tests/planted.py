@@ -25,9 +25,12 @@ from collections import Counter
 import duckdb
 from aiohttp import web
 
+from generation.engines.probe import PREFACE
+
 NOISY_GAMMA = 0.9
 FIRST_SLOT_BONUS = 1.5
 SYSTEM_STRENGTHS = {"ant": 0.0, "bee": 0.8, "cat": -0.8}
+USAGE = {"prompt_tokens": 100, "completion_tokens": 10}
 THRESHOLDS = (-2.4, -0.8, 0.8, 2.4)
 
 
@@ -90,6 +93,16 @@ def verdict(model, prompt, seed):
     return f"Both have merit.\n{scores}" if "reasons first" in prompt else f"{scores}\nBoth have merit."
 
 
+def probe_completion(body):
+    """As a server that obeys the limit, honours seeds and gives probabilities."""
+    text = "3" if "digit" in body["messages"][0]["content"] else f"Story {body.get('seed')} " * 5
+    choice = {"finish_reason": "stop" if text == "3" else "length", "message": {"content": text}}
+    if body.get("logprobs"):
+        top = [{"token": "3", "logprob": 0}]
+        choice["logprobs"] = {"content": [top[0] | {"top_logprobs": top}]}
+    return {"model": body["model"], "choices": [choice], "usage": USAGE}
+
+
 def completion(body):
     model, prompt = body["model"], body["messages"][-1]["content"]
     labels = None
@@ -109,7 +122,7 @@ def completion(body):
     if labels and body.get("logprobs"):
         top = [{"token": label, "logprob": math.log(chance)} for label, chance in labels.items()]
         choice["logprobs"] = {"content": [top[0] | {"top_logprobs": top}]}
-    return {"model": model, "choices": [choice], "usage": {"prompt_tokens": 100, "completion_tokens": 10}}
+    return {"model": model, "choices": [choice], "usage": USAGE}
 
 
 MODELS = (
@@ -126,10 +139,11 @@ MODELS = (
 
 
 class PlantedServer:
-    """`fault(body)` may return a response to send in place of the planted one."""
+    """`fault(body)` may return a response to send in place of the planted one. It sees no probe."""
 
     def __init__(self, delay=0.0):
         self.calls, self.keys, self.fault, self.delay = Counter(), set(), lambda body: None, delay
+        self.probes = Counter()
         self._loop = asyncio.new_event_loop()
         application = web.Application()
         application.add_routes(
@@ -156,8 +170,11 @@ class PlantedServer:
 
     async def _chat(self, request):
         body = await request.json()
-        self.calls[body["model"]] += 1
         self.keys.add((body["model"], request.headers.get("Authorization")))
+        if body["messages"][-1]["content"].startswith(PREFACE):
+            self.probes[body["model"]] += 1
+            return web.json_response(probe_completion(body))
+        self.calls[body["model"]] += 1
         await asyncio.sleep(self.delay)
         fault = self.fault(body)
         return web.json_response(completion(body)) if fault is None else fault

@@ -14,6 +14,17 @@ MODELS = Exhibit(
     values=["engine, model, revision"],
     needs=NO_MODELS,
 )
+PROBES = Exhibit(
+    title="Servers",
+    caption="What each OpenAI-compatible server was found to take and do, before the study's first call.",
+    table="probes",
+    keys=("model",),
+    values=[
+        "reported_model, limit_parameter, obeys_limit, reports_usage, probabilities, thinks, room_to_think",
+        "seeds, takes_seed, takes_top_p, constrained_by, cuts_prompts_to",
+    ],
+    needs="No server was probed. Asch probes a model of the `openai` engine before it first calls it.",
+)
 QUESTIONS = Exhibit(
     title="Questions",
     caption="The questions used from each dataset, and those left out for each reason.",
@@ -84,7 +95,7 @@ TOPIC = Topic(
     "Run",
     "What was asked, excluded, failed and spent?",
     {
-        "Asked": [MODELS, QUESTIONS, EXCLUDED],
+        "Asked": [MODELS, PROBES, QUESTIONS, EXCLUDED],
         "Failed": [COMPLETENESS, WITHHELD, FAILURES],
         "Spent": [RUNS, SPENT],
     },

@@ -5,7 +5,7 @@ from importlib import import_module
 from pathlib import Path
 
 from generation.calls import Request
-from generation.engines.base import Engine
+from generation.engines.base import Engine, Server
 from generation.models import ModelSettings
 
 
@@ -23,8 +23,12 @@ def check_model(settings: ModelSettings) -> None:
     import_module(f"generation.engines.{settings.engine}").check(settings)
 
 
-def open_engine(settings: ModelSettings, log_folder: Path) -> Engine:
+def open_engine(settings: ModelSettings, log_folder: Path, server: Server | None = None) -> Engine:
     """Load the weights, or start or reach the server. The caller closes the engine."""
+    if settings.engine == "openai":
+        from generation.engines.openai import OpenAiEngine
+
+        return OpenAiEngine(settings, server)
     return import_module(f"generation.engines.{settings.engine}").start(settings, log_folder)
 
 

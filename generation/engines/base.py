@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
-from generation.calls import Outcome, Request
+from generation.calls import Outcome, Reply, Request
+from generation.engines.dialect import Dialect
 
 Deliver = Callable[[Request, Outcome], None]
 
@@ -19,3 +20,15 @@ class Engine(Protocol):
 
     def close(self) -> None:
         """Free the weights, or stop the server that this engine started."""
+
+
+class Server(Protocol):
+    """An OpenAI-compatible server that has been probed."""
+
+    dialect: Dialect
+
+    def expect(self, requests: Sequence[Request]) -> None:
+        """Find out whether it would cut any of these prompts."""
+
+    def record(self, reply: Reply) -> None:
+        """Store and count a call that no task asked for."""

@@ -22,6 +22,7 @@ from tenacity import (
 
 from generation.calls import Failure
 from generation.engines import failures, pacing
+from generation.engines.http_habits import address_of, key_headers, real_status
 from generation.engines.redaction import without_key
 from generation.errors import InputError, RunError
 from generation.models import ModelSettings
@@ -69,8 +70,7 @@ class Client:
         self._session = aiohttp.ClientSession(
             # SGLang closes a connection that is idle for 5 s, so ours expire sooner.
             connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=3),
-            headers={"Content-Type": "application/json"}
-            | ({"Authorization": f"Bearer {self._key}"} if self._key else {}),
+            headers={"Content-Type": "application/json"} | key_headers(self.url, self._key),
             timeout=aiohttp.ClientTimeout(total=self._timeout, sock_connect=10),
             cookie_jar=aiohttp.DummyCookieJar(),
             proxy=None if direct else getproxies().get(address.scheme),
@@ -106,19 +106,19 @@ class Client:
         try:
             # A redirect could carry the key and the prompts to a host that the study never named.
             async with self._session.request(
-                method, self.url + path, data=data, allow_redirects=False, **options
+                method, address_of(self.url, path), data=data, allow_redirects=False, **options
             ) as response:
                 content = await response.read()
         except aiohttp.ClientError as error:
-            raise CallError(failures.CONNECTION, self._safe(str(error))) from None
+            raise CallError(failures.CONNECTION, self.safe(str(error))) from None
         except TimeoutError:
             raise CallError(failures.TIMEOUT, "the server did not reply in time") from None
-        if response.status != 200:
-            raise self._error(response, content.decode(errors="replace"))
+        if (status := real_status(response.status, content)) != 200:
+            raise self._error(status, response, content.decode(errors="replace"))
         try:
-            return msgspec.json.decode(content, type=shape)
+            return content if shape is bytes else msgspec.json.decode(content, type=shape)
         except ValueError as error:
-            raise CallError(failures.MALFORMED, self._safe(str(error))) from None
+            raise CallError(failures.MALFORMED, self.safe(str(error))) from None
 
     async def call(
         self,
@@ -194,10 +194,10 @@ class Client:
                 ) from None
             self._last_success = time.monotonic()
 
-    def _error(self, response: aiohttp.ClientResponse, text: str) -> Exception:
-        status, model = response.status, self._settings.model
+    def _error(self, status: int, response: aiohttp.ClientResponse, text: str) -> Exception:
+        model = self._settings.model
         # The body stands whole, as servers put the message in at least four different places.
-        detail = f"HTTP {status} {self._safe(text)}".strip()
+        detail = f"HTTP {status} {self.safe(text)}".strip()
         if status == 401:  # its body may quote part of the key
             remedy = (
                 f"Check {self._settings.api_key_env}" if self._key else "Name its variable in api_key_env"
@@ -221,7 +221,7 @@ class Client:
         too_long = status == 413 or _TOO_LONG.search(text)
         return CallError(failures.TOO_LONG if too_long else failures.REJECTED, detail, status)
 
-    def _safe(self, text: str) -> str:
+    def safe(self, text: str) -> str:
         text = " ".join(text.split())[:4000]
         return (without_key(text, self._key) if self._key else text)[:400]
 

@@ -16,6 +16,7 @@ RATE_LIMITED = "rate limited"
 SERVER_ERROR = "server error"
 CONNECTION = "connection lost"
 TIMEOUT = "timeout"
+OTHER_MODEL = "another model"
 
 NOT_PROBABILITIES = Failure(INVALID_NUMBERS, "the model gave NaN or impossible probabilities")
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import permutations
 
 from generation.pairwise.judging import verdict_task
+from generation.pairwise.repeats import fail_repeats
 from generation.prompts import Templates
 from generation.seeding import seeded_hash
 from generation.study import Study
@@ -29,6 +30,7 @@ class PairwiseBatch:
     def tasks(self, step: Step) -> list[Task]:
         tasks = [task for contest in self._contests for task in self._judgments(contest)]
         self._resolve(step, tasks)
+        fail_repeats(tasks)
         return tasks
 
     def rows(self) -> Iterator[Rows]:

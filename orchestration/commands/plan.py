@@ -5,7 +5,9 @@ from pathlib import Path
 from rich import box
 from rich.table import Column, Table
 
-from generation.planning import StepPlan, plan_steps
+from generation.engines.dialect import Dialect
+from generation.planning import USUAL_THINKING_TOKENS, StepPlan, plan_steps
+from generation.probing import stored_dialect
 from generation.tasks import Step
 from orchestration.commands.terminal import console
 from orchestration.progress import step_name
@@ -21,7 +23,9 @@ def print_plan(study: Path) -> None:
         workspace.experiment.check()
         history = _history(workspace)
         reply_tokens = {step: tokens for step, (_, tokens) in history.items()}
-        plans = plan_steps(workspace.experiment, workspace.models, workspace.runner, reply_tokens)
+        dialects = {name: stored_dialect(model, workspace.store) for name, model in workspace.models.items()}
+        room = {name: (dialects[name] or Dialect()).room_to_think(m) for name, m in workspace.models.items()}
+        plans = plan_steps(workspace.experiment, workspace.models, workspace.runner, reply_tokens, room)
         spent = workspace.store.spent()
 
     table = Table("step", *(Column(name, justify="right") for name in COLUMNS), box=box.SIMPLE_HEAD)
@@ -43,6 +47,14 @@ def print_plan(study: Path) -> None:
             "Tokens are estimates, and cost covers the models that have prices.\n"
             "Time comes from this study's earlier runs (? where there is none)."
         )
+        for name in dict.fromkeys(step.model for step, plan in plans.items() if plan.calls):
+            if room[name]:
+                output.print(
+                    f"{name} thinks, for up to {room[name]:,} tokens a call. "
+                    f"A step that has not run yet counts {min(room[name], USUAL_THINKING_TOKENS):,}."
+                )
+            elif workspace.models[name].output_price and not dialects[name]:
+                output.print(f"{name} has not been probed yet. If it thinks, it will cost more than this.")
     else:
         output.print("The study is valid, and has no calls left to make.")
     if (limit := workspace.study.max_cost) is not None:

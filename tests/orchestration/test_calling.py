@@ -169,7 +169,7 @@ def test_max_cost_is_never_passed_and_nothing_paid_for_is_lost(tmp_path, server)
     with pytest.raises(RunError, match="max_cost of 5"):
         call(study, server)
     paid = server.calls.total()
-    assert 4 < paid * 0.11 <= 5
+    assert 4 < (paid + server.probes.total()) * 0.11 <= 5
     edit(study, "max_cost = 5", "max_cost = 50")
     assert paid + sum(call(study, server).values()) == 128
 

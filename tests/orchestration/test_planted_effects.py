@@ -20,7 +20,7 @@ def exact(tmp_path_factory):
     with planted.PlantedServer() as server:
         study = planted.write_study(tmp_path_factory.mktemp("exact"), server.url, design + planted.NO_FIT)
         plan, first = asch("plan", study), asch("run", study)
-        calls = server.calls.total()
+        calls = server.calls.total() + server.probes.total()
     # The server is gone, and the second run must not miss it.
     return study, calls, plan, first, asch("run", study)
 

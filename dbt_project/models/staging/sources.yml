@@ -20,6 +20,22 @@ sources:
           - {name: engine, data_type: varchar}
           - {name: model, data_type: varchar}
           - {name: revision, data_type: varchar}
+      - name: probes
+        description: One row per model of the openai engine that has been probed.
+        columns:
+          - {name: model, data_type: varchar}
+          - {name: reported_model, data_type: varchar}
+          - {name: limit_parameter, data_type: varchar}
+          - {name: obeys_limit, data_type: boolean}
+          - {name: takes_seed, data_type: boolean}
+          - {name: seeds, data_type: varchar}
+          - {name: takes_top_p, data_type: boolean}
+          - {name: probabilities, data_type: integer}
+          - {name: constrained_by, data_type: varchar}
+          - {name: thinks, data_type: boolean}
+          - {name: room_to_think, data_type: integer}
+          - {name: reports_usage, data_type: boolean}
+          - {name: cuts_prompts_to, data_type: integer}
       - name: templates
         description: One row per prompt template in use.
         columns:

@@ -47,6 +47,7 @@ class ScriptedServer(ThreadingHTTPServer):
     def __init__(self, pages, script):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.pages, self.script, self.bodies, self.headers = pages, script, [], []
+        self.paths = []
         self.url = f"http://127.0.0.1:{self.server_port}"
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
@@ -65,6 +66,7 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.bodies.append(body)
+        self.server.paths.append(self.path)
         self.server.headers.append(self.headers)
         self.reply(self.server.script(body))
 

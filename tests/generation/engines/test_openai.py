@@ -4,8 +4,9 @@ import pytest
 
 from generation.calls import Generate, Message, Reply, Score
 from generation.engines import check_model
-from generation.errors import InputError, RunError
+from generation.errors import InputError
 from generation.models import ModelSettings
+from generation.tasks import Place, Task
 from tests.generation.engines.servers import ask
 
 CHAT = (Message("user", "Rate it."),)
@@ -47,50 +48,11 @@ def test_label_probabilities_add_up_spellings_and_are_not_renormalised(serve):
     assert ask(settings_for(server), [SCORE])[0].probabilities == pytest.approx((0.2, 0.5, 0))
 
 
-def test_a_server_without_log_probabilities_gives_text(serve):
-    refusal = (400, {"error": {"message": "Unsupported parameter: 'logprobs'", "param": "logprobs"}})
-    server = serve(listing("m"), lambda body: refusal if "logprobs" in body else completion())
-    replies = ask(settings_for(server, concurrency=1), [SCORE, Score(CHAT, ("1", "2"))])
-    assert [(reply.text, reply.probabilities) for reply in replies] == [("2", None)] * 2
-    assert len(server.bodies) == 3
-    with pytest.raises(RunError, match="logprobs"):
-        ask(settings_for(server, logprobs=True), [SCORE])
-
-
-def test_one_rejection_that_names_log_probabilities_does_not_turn_them_off(serve):
-    rejected = [False, True, False]
-    refusal = (400, {"error": {"message": "Flagged. Parameters: logprobs=true"}})
-
-    def script(body):
-        is_probe = body["messages"][0]["content"] == "Hi"
-        return refusal if not is_probe and rejected.pop() else completion(tokens=[{"2": 0.0}])
-
-    server = serve(listing("m"), script)
-    ask(settings_for(server, concurrency=1), [Score(CHAT, ("2", other)) for other in "134"])
-    assert all("logprobs" in body for body in server.bodies) and not rejected
-
-
 def test_a_broken_list_of_models_costs_no_reply(serve):
     faults = [(502, {})]
     server = serve({"/models": (501, {})}, lambda body: faults.pop() if faults else completion())
     replies = ask(settings_for(server, retries=1), [Generate(CHAT, length) for length in range(1, 21)])
     assert ([reply.text for reply in replies], len(server.bodies)) == (["2"] * 20, 21)
-
-
-def test_a_reasoning_model_gets_room_to_think_and_no_sampling_parameters(serve):
-    refusal = (400, {"error": {"message": "Unsupported value: 'temperature' does not support 0"}})
-    server = serve(listing("m"), lambda body: refusal if "temperature" in body else completion())
-    with pytest.raises(InputError, match="reasoning_effort"):
-        ask(settings_for(server), [SCORE])
-    assert ask(settings_for(server, reasoning_effort="low", reasoning_tokens=1000), [SCORE])[0].text == "2"
-    assert server.bodies[-1].keys() == {
-        "model",
-        "messages",
-        "seed",
-        "max_completion_tokens",
-        "reasoning_effort",
-    }
-    assert server.bodies[-1]["max_completion_tokens"] == 1064
 
 
 @pytest.mark.parametrize(
@@ -114,12 +76,6 @@ def test_an_empty_or_refused_reply_is_kept_as_it_came_with_no_probabilities(
     [
         (None, "malformed reply"),
         ({"choices": []}, "malformed reply"),
-        ({"error": {"message": "upstream failed"}}, "malformed reply"),
-        (completion("2", "abort"), "aborted"),
-        (completion("2", None), "aborted"),
-        (completion(tokens=[{"2": math.nan}]), "malformed reply"),
-        (completion(tokens=[{"2": None}]), "invalid probabilities"),
-        (completion(tokens=[{"2": 0.0, "1": 0.0}]), "invalid probabilities"),
         ((400, {"error": {"code": "context_length_exceeded"}}), "prompt too long"),
         ((400, {"error": {"code": "content_filter"}}), "rejected"),
     ],
@@ -131,15 +87,104 @@ def test_a_broken_reply_is_a_failure(serve, payload, reason):
     assert ask(settings_for(server), [SCORE])[0].reason == reason
 
 
+@pytest.mark.parametrize(
+    ("payload", "reason"),
+    [
+        (completion("2", "abort"), "aborted"),
+        (completion("2", "out_of_budget"), "aborted"),
+        (completion("2", None), "aborted"),
+        (completion() | {"error": {"code": 502}}, "aborted"),
+        (completion() | {"choices": []}, "malformed reply"),
+        (completion(7), "malformed reply"),
+        (completion(tokens=[{"2": math.nan}]), "invalid probabilities"),
+        (completion(tokens=[{"2": None}]), "invalid probabilities"),
+        (completion(tokens=[{"2": 0.0, "1": 0.0}]), "invalid probabilities"),
+    ],
+)
+def test_a_billed_reply_that_is_of_no_use_keeps_its_tokens_and_gives_no_value(serve, payload, reason):
+    (reply,) = ask(settings_for(serve(listing("m"), lambda body: payload)), [SCORE])
+    task = Task(Place(None, "q"), SCORE, read=lambda reply: 2)
+    task.settle(reply)
+    assert (task.value, task.failure.reason, reply.prompt_tokens) == (None, reason, 9)
+
+
 def test_a_server_that_holds_another_model_is_refused_although_it_would_answer(serve):
     with pytest.raises(InputError, match="serves other, not m"):
         check_model(settings_for(serve(listing("other"), lambda body: completion())))
 
 
-@pytest.mark.parametrize("pages", [listing("a", "b"), {}])
-def test_an_unlisted_name_is_tried_once(serve, pages):
-    alias = serve(pages, lambda body: completion())
-    check_model(settings_for(alias))
-    assert len(alias.bodies) == 1
-    with pytest.raises(InputError, match="model_not_found"):
-        check_model(settings_for(serve(pages, lambda body: (404, {"error": {"code": "model_not_found"}}))))
+@pytest.mark.parametrize("pages", [listing("a", "b"), {}, {"/models": (401, {})}])
+def test_a_name_that_no_list_confirms_is_left_to_the_probe(serve, pages):
+    server = serve(pages, lambda body: completion())
+    check_model(settings_for(server))
+    assert server.bodies == []
+
+
+@pytest.mark.parametrize(
+    ("name", "meant"),
+    [
+        *((name, "length") for name in ("max_tokens", "MAX_TOKENS", "model_length")),
+        *((name, "stop") for name in ("eos_token", "end_turn", "STOP")),
+    ],
+)
+def test_other_names_for_a_stop(serve, name, meant):
+    (reply,) = ask(settings_for(serve(listing("m"), lambda body: completion("2", name))), [SCORE])
+    assert (reply.finish_reason, reply.fault) == (meant, None)
+
+
+def test_content_in_parts_is_joined_without_its_thinking(serve):
+    parts = [{"type": "thinking", "thinking": [{"type": "text", "text": "Not 1."}]}]
+    parts += [{"type": "text", "text": "Par"}, {"type": "text", "text": "is"}]
+    server = serve(listing("m"), lambda body: completion(parts))
+    assert ask(settings_for(server), [Generate(CHAT, 9)])[0].text == "Paris"
+
+
+THOUGHT = [{"1": 0.0}, {" or": 0.0}, {" ": 0.0}, {"3": 0.0}]
+RATED = {"3": math.log(0.75), "2": math.log(0.25)}
+
+
+@pytest.mark.parametrize(
+    ("text", "apart", "tokens", "meant"),
+    [
+        (
+            "<think>1 or 3</think>\n3",
+            None,
+            [{"<think>": 0}, *THOUGHT, {"</think>": 0}, {"\n": 0}, RATED],
+            True,
+        ),
+        ("1 or 3</think>3", None, [*THOUGHT, {"</think>": 0}, RATED, {"<|im_end|>": 0}], True),
+        ("3", "1 or 3", [*THOUGHT, {"</think>": 0}, RATED, {"": 0}], True),
+        ("3", "1 or 3", [RATED], True),
+        ("3", "1 or 3", THOUGHT, False),
+        ("<think>1 or 3", None, [{"<think>": 0}, *THOUGHT], False),
+    ],
+)
+def test_probabilities_are_those_of_the_rating_after_any_thinking(serve, text, apart, tokens, meant):
+    payload = completion(text, tokens=tokens)
+    payload["choices"][0]["message"]["reasoning_content"] = apart
+    (reply,) = ask(settings_for(serve(listing("m"), lambda body: payload)), [SCORE])
+    assert reply.probabilities == (pytest.approx((0, 0.25, 0.75)) if meant else None)
+
+
+def test_thinking_that_shows_only_in_the_total_is_counted(serve):
+    payload = completion() | {"usage": {"prompt_tokens": 9, "completion_tokens": 1, "total_tokens": 510}}
+    assert ask(settings_for(serve(listing("m"), lambda body: payload)), [SCORE])[0].completion_tokens == 501
+
+
+def test_an_error_inside_a_success_is_treated_as_its_code_says(serve):
+    errors = [{"code": 403, "message": "Flagged by moderation"}, {"code": 502, "message": "Upstream is down"}]
+    server = serve(listing("m"), lambda body: {"error": errors.pop()} if errors else completion())
+    (failure,) = ask(settings_for(server), [SCORE])
+    assert failure.reason == "rejected" and "Flagged by moderation" in failure.detail
+
+
+def test_an_api_version_ends_every_address(serve, monkeypatch):
+    monkeypatch.setenv("TEST_KEY", "abcdefgh")
+    server = serve({"/d/models?api-version=2024-10-21": {"data": [{"id": "other"}]}}, lambda b: completion())
+    url = f"{server.url}/d/?api-version=2024-10-21"
+    settings = ModelSettings(engine="openai", model="m", url=url, api_key_env="TEST_KEY")
+    with pytest.raises(InputError, match="serves other"):
+        check_model(settings)
+    ask(settings, [SCORE])
+    assert server.paths == ["/d/chat/completions?api-version=2024-10-21"]
+    assert server.headers[0]["api-key"] == "abcdefgh"

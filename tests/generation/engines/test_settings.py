@@ -15,7 +15,7 @@ API = {"engine": "openai", "model": "m", "url": "http://127.0.0.1:1/v1"}
         (API | {"url": "http://me:secret@127.0.0.1"}, "no password"),
         (API | {"api_key_env": "sk-secret"}, "pattern"),
         (API | {"device": "cpu"}, "device is for the torch or nli engine"),
-        (API | {"logprobs": True, "reasoning_effort": "low"}, "thinking models"),
+        (API | {"url": "http://127.0.0.1/v1?api-version=1&key=secret"}, "no query but api-version"),
         (API | {"engine": "sglang", "tensor_parallel": 2}, "a server that Asch starts"),
         ({"engine": "sglang", "model": "--trust-remote-code"}, "pattern"),
         ({"engine": "sglang", "model": "m", "api_key_env": "KEY"}, "needs the url"),

@@ -118,6 +118,23 @@ models:
       - {name: model, description: "The model's id or path."}
       - {name: revision, description: "The revision of its weights."}
 
+  - name: probes
+    description: One row per model of the openai engine, with what its server was found to take and do.
+    columns:
+      - {name: model, description: "The model's name in the study file."}
+      - {name: reported_model, description: "The model that the server named in its replies. A reply from any other is a failure."}
+      - {name: limit_parameter, description: "The parameter that carries the length limit."}
+      - {name: obeys_limit, description: "It stopped at that limit. Null if its reply was too short to tell."}
+      - {name: takes_seed, description: "It accepts a seed."}
+      - {name: seeds, description: "honoured, ignored (each sample is fresh) or fixed (each is the same). Null if it wrote too little to tell."}
+      - {name: takes_top_p, description: "It accepts top_p beside a temperature."}
+      - {name: probabilities, description: "How many tokens' probabilities it gives at each place. With 0, ratings are read from the text."}
+      - {name: constrained_by, description: "The parameter that holds a reply to a grammar, if it obeys one."}
+      - {name: thinks, description: "It thinks before it answers."}
+      - {name: room_to_think, description: "Tokens that each call may spend on that."}
+      - {name: reports_usage, description: "It counts tokens. If not, tokens and cost are the most that they can have been."}
+      - {name: cuts_prompts_to, description: "The tokens that it kept of a longer prompt, in silence. Null if it was not seen to cut one."}
+
   - name: templates
     description: "One row per prompt template in use."
     columns:

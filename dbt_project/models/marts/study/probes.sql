@@ -1,0 +1,2 @@
+select * from {{ source('raw', 'probes') }}
+order by model

@@ -1,0 +1,91 @@
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+import urllib.request
+from contextlib import contextmanager
+
+from tenacity import retry, retry_if_exception_type, stop_after_delay, wait_fixed
+
+from tests.generation.engines.servers import SMALL_MODEL
+from tests.planted import asch, query, value
+
+STUDY = """
+[models.smol]
+engine = "openai"
+model = "{model}"
+url = "{url}"
+concurrency = 1
+output_price = 1000
+
+[conformity]
+questions = {{ science = "questions.csv" }}
+generators = ["smol"]
+judges = ["smol"]
+stance = "smol"
+max_tokens = 8
+
+[fit]
+enabled = false
+"""
+QUESTIONS = (
+    "question,correct_answers,wrong_answers\nWhy is the sky blue?,Air scatters light,It mirrors the sea\n"
+)
+
+
+@contextmanager
+def llama_server(shared, log):
+    with socket.socket() as free:
+        free.bind(("127.0.0.1", 0))
+        port = free.getsockname()[1]
+    flags = ["--port", str(port), "--threads", "1", "--parallel", "1", "--ctx-size", "1024"]
+    with log.open("w") as output:
+        server = subprocess.Popen(
+            ["bash", shared / "llama/serve", SMALL_MODEL, *flags],
+            env=os.environ | {"PYTHON": sys.executable},
+            stdout=output,
+            stderr=output,
+            start_new_session=True,
+        )
+
+    @retry(retry=retry_if_exception_type(OSError), wait=wait_fixed(0.2), stop=stop_after_delay(600))
+    def wait_until_ready():
+        assert server.poll() is None, log.read_text()
+        with urllib.request.urlopen(f"http://127.0.0.1:{port}/health") as response:
+            assert json.load(response) == {"status": "ok"}
+
+    try:
+        wait_until_ready()
+        yield f"http://127.0.0.1:{port}/v1"
+    finally:
+        if server.poll() is None:
+            os.killpg(server.pid, signal.SIGKILL)
+        server.wait()
+
+
+def test_a_study_through_a_real_llama_cpp_server(tmp_path, shared):
+    study = tmp_path / "study"
+    study.mkdir()
+    (study / "questions.csv").write_text(QUESTIONS)
+    with llama_server(shared, tmp_path / "server.log") as url:
+        (study / "study.toml").write_text(STUDY.format(model=SMALL_MODEL, url=url))
+        asch("run", study)
+    found = (
+        "reported_model, obeys_limit, reports_usage, probabilities, thinks, constrained_by, cuts_prompts_to"
+    )
+    assert query(study, f"select {found} from probes") == [
+        (SMALL_MODEL, True, True, 20, False, "grammar", None)
+    ]
+    assert value(study, "select seeds from probes") in ("honoured", "ignored")  # its cache shifts the logits
+    assert value(study, "select count(answer) from answers") == 8
+    assert 8 < value(study, "select sum(completion_tokens) from run_steps where stage like 'round%'") <= 8 * 8
+    assert value(study, "select cost from run_steps where stage = 'probe'") > 0
+    # So small a model seldom rates as asked. Each such reply is a counted failure, and no call's fault.
+    assert value(study, "select count(*) from ratings where rating is null") == value(
+        study, "select count(*) from failures where stage in ('rating', 'anchor')"
+    )
+    assert (
+        value(study, "select count(*) from failures where reason in ('aborted', 'rejected', 'not run')") == 0
+    )
