@@ -56,7 +56,7 @@ class ProbedServer:
             self.dialect = stored
             return
         found = Probe(model, self._ask).run()
-        before = stored and stored.reported_model
+        before = stored.reported_model if stored else None
         if error := model_changed(model, before, found.reported_model):
             raise error
         self._keep(structs.replace(found, reported_model=before or found.reported_model))

@@ -139,7 +139,7 @@ class Probe:
             told = self._adopt(
                 _STORY, limit=_LIMIT, extra={name: CONSTRAINTS[name](_ONLY_PASSWORD) for name in names}
             )
-            return told and (told.reply.text or "").strip() == _PASSWORD
+            return (told.reply.text or "").strip() == _PASSWORD if told else None
 
         if is_obeyed(CONSTRAINTS) is not False:  # most servers ignore them all, which one call shows
             self._note(constraint=next((name for name in CONSTRAINTS if is_obeyed([name])), None))
