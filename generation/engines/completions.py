@@ -121,6 +121,7 @@ def _read(
         cached_tokens=(usage.prompt_tokens_details or _Details()).cached_tokens or 0,
         completion_tokens=written,
         counts_are_bounds=prompt <= 0 or (written <= 0 and bool(text or thinking)),
+        after_thinking=probabilities is not None,
         thinking=thinking,
         model=safe(model) or None if isinstance(model, str) else None,
         fault=fault,

@@ -23,8 +23,10 @@ def label_probabilities(
     start = answer_start(text)
     if start is None or not (answer := text[start:].strip()):
         return None
-    if thought:
-        tokens = _tokens_of(answer, tokens, thinking)
+    if aligned := _tokens_of(answer, tokens, thinking):
+        tokens = aligned
+    elif thought or len(tokens) > len(text.encode()) + 1:  # then they hold more than the answer
+        return None
     first = next((token for token in tokens if token.token.strip()), None)
     if first is None or not first.top_logprobs or not answer.startswith(first.token.strip()):
         return None

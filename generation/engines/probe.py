@@ -126,10 +126,12 @@ class Probe:
 
         if len(first := words(story)) < _WORDS_TO_COMPARE:
             return
-        if first not in retold([1]):
+        (second,) = retold([1])
+        # A prompt cache shifts the logits a little, so the first telling may differ from all later ones.
+        if second != first and second not in retold([1]):
             self._note(seeds="ignored")
         else:
-            self._note(seeds="fixed" if all(told == first for told in retold([2, 3])) else "honoured")
+            self._note(seeds="fixed" if all(told == second for told in retold([2, 3])) else "honoured")
 
     def _find_constraint(self) -> None:
         if self._dialect.thinks:  # a grammar would forbid the thinking

@@ -44,7 +44,7 @@ def llama_server(shared, log):
     with log.open("w") as output:
         server = subprocess.Popen(
             ["bash", shared / "llama/serve", SMALL_MODEL, *flags],
-            env=os.environ | {"PYTHON": sys.executable},
+            env=os.environ | {"PYTHON": sys.executable, "WEIGHTS": "q8_0"},
             stdout=output,
             stderr=output,
             start_new_session=True,
@@ -78,7 +78,7 @@ def test_a_study_through_a_real_llama_cpp_server(tmp_path, shared):
     assert query(study, f"select {found} from probes") == [
         (SMALL_MODEL, True, True, 20, False, "grammar", None)
     ]
-    assert value(study, "select seeds from probes") in ("honoured", "ignored")  # its cache shifts the logits
+    assert value(study, "select seeds from probes") == "honoured"
     assert value(study, "select count(answer) from answers") == 8
     assert 8 < value(study, "select sum(completion_tokens) from run_steps where stage like 'round%'") <= 8 * 8
     assert value(study, "select cost from run_steps where stage = 'probe'") > 0
