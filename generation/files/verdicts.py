@@ -43,7 +43,7 @@ def read_verdicts(path: Path) -> dict[str, pd.DataFrame]:
     table.refuse_lookalikes(first, second)
     verdicts["sample"] = _samples(table, verdicts)
     verdicts[OUTCOME] = _recorded(table, first, second)
-    verdicts["reply"] = table.text("reply")
+    verdicts["reply"] = table.prose("reply")
     reasons = _read_replies(table, verdicts)
 
     failed = verdicts[verdicts["winner"].isna()]
