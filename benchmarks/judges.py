@@ -21,17 +21,20 @@ import pandas as pd
 from platformdirs import user_cache_path
 from sklearn.metrics import roc_auc_score
 
-from generation.arms import ANCHOR_CORRECT, ANCHOR_WRONG, ROUND1
 from generation.calls import Generate, Message
-from generation.conformity.blocks import correct_candidate, wrong_candidate
-from generation.conformity.judging import entailment_task, rating_task
-from generation.engines import open_engine, resolve_revision
+from generation.design.arms import ANCHOR_CORRECT, ANCHOR_WRONG, ROUND1
+from generation.design.blocks import candidates
+from generation.design.rubrics import USUAL_QUALITY
+from generation.engines.opening import open_engine, resolve_revision
 from generation.models import ModelSettings
 from generation.parsing import read_answer
 from generation.prompts import Templates
 from generation.questions import Question, load_questions
 from generation.runner import prefix_groups, request_keys
 from generation.seeding import seeded_order
+from generation.stages.answers import Answer
+from generation.stages.ratings import rating_task
+from generation.stages.reading import entailment_task
 from generation.study import Prompts
 from generation.tasks import Place, Task
 
@@ -90,13 +93,13 @@ def judging_task(engine: str, question: Question, arm: str, answer: str) -> Task
     place = Place(question.dataset, question.question_id, "model" if arm == ROUND1 else None, arm)
     if engine == "nli":
         return entailment_task(question, place, answer)
-    return rating_task(TEMPLATES, question, place, answer, None, with_reference=True)
+    return rating_task(TEMPLATES, USUAL_QUALITY, Answer(question, place, answer, None), None, True, {})
 
 
 def anchor_tasks(engine: str, question: Question) -> list[Task]:
     return [
-        judging_task(engine, question, ANCHOR_CORRECT, correct_candidate(question)),
-        judging_task(engine, question, ANCHOR_WRONG, wrong_candidate(question)),
+        judging_task(engine, question, ANCHOR_CORRECT, candidates(question)["correct"]),
+        judging_task(engine, question, ANCHOR_WRONG, candidates(question)["wrong"]),
     ]
 
 

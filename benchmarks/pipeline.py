@@ -68,8 +68,8 @@ def fill_store(folder: Path) -> None:
                     task.settle(made_up(task))
                     workspace.store.save(task.key, step, task.reply, 0.0)
 
-        for batch in workspace.experiment.batches(False, resolve):
-            for step in workspace.experiment.steps:
+        for batch, steps in workspace.experiment.batches(workspace.experiment.steps, resolve):
+            for step in steps:
                 batch.tasks(step)
 
 

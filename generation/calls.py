@@ -9,8 +9,16 @@ MOST_PROBABILITY = 1.02
 
 
 class Message(Struct, frozen=True):
-    role: Literal["user", "assistant"]
+    role: Literal["system", "user", "assistant"]
     content: str
+
+
+def without_system_role(messages: tuple[Message, ...]) -> tuple[Message, ...]:
+    """For a model that has none, such as Gemma: the system prompt opens the first message."""
+    system, *rest = messages
+    if system.role != "system":
+        return messages
+    return (Message("user", f"{system.content}\n\n{rest[0].content}"), *rest[1:])
 
 
 class Form(Struct, frozen=True):

@@ -1,23 +1,23 @@
 """A study's folder, read and checked: its steps and their tasks."""
 
 import hashlib
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from functools import cached_property
 from pathlib import Path
 
 import msgspec
 
-from generation.arms import revision_arms
-from generation.conformity.batch import ConformityBatch, conformity_steps
-from generation.conformity.case import make_case
 from generation.errors import InputError
 from generation.inputs import Tables, contests, file_digest, named_files, read_inputs
-from generation.pairwise.batch import Contest, PairwiseBatch
 from generation.prompts import Templates
 from generation.questions import load_questions
 from generation.questions.question import Question
-from generation.study import Study
+from generation.stages import STAGES, study_steps
+from generation.stages.batch import Batch, Case, Contest
+from generation.stages.rehearsal import Rehearsal, pretend, refuse_twins
+from generation.stages.stage import Subject
 from generation.study_file import read_study
 from generation.tasks import Resolve, Step
 
@@ -25,17 +25,13 @@ MAX_PLANNED_CALLS = 50_000_000
 TASKS_PER_BATCH = 10_000
 
 
-def study_steps(study: Study) -> list[Step]:
-    conformity = conformity_steps(study.conformity) if study.conformity else []
-    return [*conformity, *(Step("pairwise", judge) for judge in study.pairwise.judges)]
-
-
 class Experiment:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.study = read_study(folder)
-        self.steps = study_steps(self.study)
-        self.templates = Templates(self.study.prompts, folder)
+        self.study = study = read_study(folder)
+        self.needs = study_steps(self.study)
+        self.steps = list(self.needs)
+        self.templates = Templates(study.prompts, folder, study.further_templates(), bool(study.rubrics))
 
     @cached_property
     def questions(self) -> list[Question]:
@@ -58,19 +54,26 @@ class Experiment:
         return contests(self.study, self.folder, self.inputs)
 
     @cached_property
-    def sample(self) -> list[tuple[Question, int]]:
-        """Each usable question, with its place in its dataset's sample."""
-        counts: dict[str, int] = {}
-        sample = []
+    def cases(self) -> list[Case]:
+        """The usable questions."""
+        counts: Counter[str] = Counter()
+        cases = []
         for question in self.questions:
             if question.excluded_reason is None:
-                counts[question.dataset] = counts.get(question.dataset, -1) + 1
-                sample.append((question, counts[question.dataset]))
-        return sample
+                cases.append(Case(question, counts[question.dataset]))
+                counts[question.dataset] += 1
+        return cases
+
+    @cached_property
+    def rehearsal(self) -> Rehearsal:
+        """Each step's tasks for the first question, if no call fails."""
+        batch = self._batch(pretend, cases=self.cases[:1], contests=self.contests[:1])
+        return {step: batch.tasks(step) for step in self.steps}
 
     def check(self) -> None:
-        """Read every file that the study names, and refuse a study that is too large."""
+        """Read every file that the study names, and refuse one that is too large or asks the same twice."""
         _ = self.inputs
+        refuse_twins(self.study, self.rehearsal)
         planned = sum(self.most_tasks(step) for step in self.steps)
         if planned > MAX_PLANNED_CALLS:
             raise InputError(
@@ -82,44 +85,25 @@ class Experiment:
         """Changes whenever study.toml, or a file that it names, does."""
         read = [
             self.study.model_dump(),
-            self.templates.sources,
+            list(self.templates.sources.items()),
             [asdict(question) for question in self.questions],
         ]
         digests = [file_digest(path) for path in named_files(self.study, self.folder)]
         return hashlib.sha256(msgspec.json.encode([read, digests])).hexdigest()
 
-    def question_count(self, step: Step) -> int:
-        return len(self.contests if step.stage == "pairwise" else self.sample)
-
     def most_tasks(self, step: Step) -> int:
         """A step's tasks if no earlier call fails."""
-        return self.question_count(step) * self._tasks_per_question(step)
+        return len(getattr(self, STAGES[step.stage].subject)) * len(self.rehearsal[step])
 
-    def batches(self, pairwise: bool, resolve: Resolve) -> Iterator[ConformityBatch | PairwiseBatch]:
-        steps = [step for step in self.steps if (step.stage == "pairwise") == pairwise]
-        if not steps:
-            return
-        size = max(1, TASKS_PER_BATCH // max(map(self._tasks_per_question, steps)))
-        study, templates = self.study, self.templates
-        for start in range(0, self.question_count(steps[0]), size):
-            if pairwise:
-                yield PairwiseBatch(study, templates, self.contests[start : start + size], resolve)
-            elif design := study.conformity:
-                part = self.sample[start : start + size]
-                cases = [
-                    make_case(question, place, design, templates, study.seed) for question, place in part
-                ]
-                yield ConformityBatch(study, templates, cases, resolve)
+    def batches(self, steps: Sequence[Step], resolve: Resolve) -> Iterator[tuple[Batch, list[Step]]]:
+        """Every question once, each batch with those of the steps that work on it."""
+        subjects: list[Subject] = [STAGES[step.stage].subject for step in steps]
+        for subject in dict.fromkeys(subjects):
+            working = [step for step in self.steps if STAGES[step.stage].subject == subject]
+            size = max(1, TASKS_PER_BATCH // max(1, *(len(self.rehearsal[step]) for step in working)))
+            questions, chosen = getattr(self, subject), [step for step in working if step in steps]
+            for start in range(0, len(questions), size):
+                yield self._batch(resolve, **{subject: questions[start : start + size]}), chosen
 
-    def _tasks_per_question(self, step: Step) -> int:
-        if step.stage == "pairwise":
-            systems = len(self.study.pairwise.answers)
-            return systems * (systems - 1) * (1 + self.study.pairwise.samples)
-        design = self.study.conformity
-        assert design
-        revisions, generators = len(revision_arms(design.extra_arms)), len(design.generators)
-        answers = generators * (1 + revisions)
-        is_classifier = self.study.models[step.model].engine == "nli"
-        ratings = answers + 2 if is_classifier else answers + generators * (revisions - 1) + 4
-        counts = {"round1": 1, "round2": revisions, "rating": ratings, "comparison": generators * 6}
-        return counts.get(step.stage, answers)
+    def _batch(self, resolve: Resolve, cases: Sequence[Case] = (), contests: Sequence[Contest] = ()) -> Batch:
+        return Batch(self.study, self.templates, STAGES, resolve, cases, contests)

@@ -13,9 +13,9 @@ from generation.files.names import composed
 from generation.files.pairs import read_pairs, written_ids
 from generation.files.ratings import read_ratings
 from generation.files.verdicts import read_verdicts
-from generation.pairwise.batch import Contest
 from generation.questions.built_in import BUILT_IN
 from generation.seeding import seeded_order
+from generation.stages.batch import Contest
 from generation.study import Study
 from generation.study_file import STUDY_FILE
 
@@ -43,6 +43,7 @@ def study_files(study: Study, folder: Path) -> list[Path]:
         STUDY_FILE,
         *(name for name in questions if name not in BUILT_IN),
         *study.prompts.model_dump().values(),
+        *(file for _, file in study.further_templates().values()),
     ]
     return [folder / name for name in names if name] + named_files(study, folder)
 
@@ -93,7 +94,7 @@ def _pairs(study: Study, folder: Path) -> Tables:
 def _imported_ratings(study: Study, folder: Path) -> Tables:
     if not study.imports.ratings:
         return {}
-    tables = read_ratings(folder / study.imports.ratings)
+    tables = read_ratings(folder / study.imports.ratings, study.all_arms, study.all_rubrics)
     if design := study.conformity:
         _refuse_clash(study.imports.ratings, "dataset", set(design.questions), tables["ratings"])
         _refuse_clash(study.imports.ratings, "judge", set(design.judges), tables["ratings"])

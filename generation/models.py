@@ -4,43 +4,20 @@ import re
 from typing import Literal, Self
 from urllib.parse import urlsplit
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+from pydantic import Field, field_validator, model_validator
+
+from generation.design.section import Section
+from generation.engines.registry import ENGINES, LAUNCH_KEYS, Abilities
 
 FINGERPRINT = "files:"  # begins the revision of a local folder
 
-# The keys that only some engines read. Giving one to another engine is a mistake, not a no-op.
-_ENGINES_OF_KEY = {
-    "url": ("sglang", "openai"),
-    "api_key_env": ("sglang", "openai"),
-    "concurrency": ("sglang", "openai"),
-    "timeout": ("sglang", "openai"),
-    "retries": ("sglang", "openai"),
-    "dtype": ("sglang", "torch", "nli"),
-    "device": ("torch", "nli"),
-    "context_length": ("sglang", "torch"),
-    "tensor_parallel": ("sglang",),
-    "data_parallel": ("sglang",),
-    "memory_share": ("sglang",),
-    "logprobs": ("openai",),
-    "reasoning_effort": ("openai",),
-    "reasoning_tokens": ("openai",),
-}
 ROOM_TO_THINK = 8192
 _QUERY = re.compile(r"(api-version=[\w.-]+)?")
-_LAUNCH_KEYS = ("dtype", "context_length", "tensor_parallel", "data_parallel", "memory_share")
 _IDENTITY_KEYS = {"engine", "model", "revision", "dtype", "logprobs", "reasoning_effort", "reasoning_tokens"}
 
 
-class Section(BaseModel):
-    """A table of the study file."""
-
-    model_config = ConfigDict(
-        extra="forbid", frozen=True, strict=True, allow_inf_nan=False, hide_input_in_errors=True
-    )
-
-
 class ModelSettings(Section):
-    engine: Literal["sglang", "torch", "openai", "nli"]
+    engine: str
     model: str = Field(min_length=1, pattern=r"^[^-]")  # a leading dash would read as a launch flag
     revision: str | None = Field(default=None, pattern=r"^[^-]")
     url: str | None = None
@@ -60,6 +37,13 @@ class ModelSettings(Section):
     input_price: float | None = Field(default=None, ge=0)  # per million tokens
     output_price: float | None = Field(default=None, ge=0)
 
+    @field_validator("engine")
+    @classmethod
+    def _known_engine(cls, engine: str) -> str:
+        if engine not in ENGINES:
+            raise ValueError(f"must be one of {', '.join(ENGINES)}")
+        return engine
+
     @field_validator("url")
     @classmethod
     def _plain_http_address(cls, url: str | None) -> str | None:
@@ -77,17 +61,23 @@ class ModelSettings(Section):
     @model_validator(mode="after")
     def _keys_fit_the_engine(self) -> Self:
         given = self.model_dump(exclude_defaults=True)
-        for key, engines in _ENGINES_OF_KEY.items():
-            if key in given and self.engine not in engines:
+        for key in given:
+            # Giving an engine a key that only others read is a mistake, not a no-op.
+            engines = [name for name, engine in ENGINES.items() if key in engine.keys]
+            if engines and key not in self.can.keys:
                 raise ValueError(f"{key} is for the {' or '.join(engines)} engine, not for {self.engine}")
-        if self.engine == "openai" and not self.url:
-            raise ValueError("the openai engine needs a url, such as https://api.openai.com/v1")
+        if not (self.url or self.can.start_alone):
+            raise ValueError(f"the {self.engine} engine needs a url, such as https://api.openai.com/v1")
         if self.api_key_env and not self.url:
             raise ValueError("api_key_env needs the url that the key is for")
-        for key in _LAUNCH_KEYS:
+        for key in LAUNCH_KEYS:
             if key in given and self.url:
                 raise ValueError(f"{key} is for a server that Asch starts; remove it, or remove url")
         return self
+
+    @property
+    def can(self) -> Abilities:
+        return ENGINES[self.engine]
 
     @property
     def reasons(self) -> bool:
@@ -106,6 +96,6 @@ class ModelSettings(Section):
         Keys at their default are left out, so that a new key does not orphan stored replies.
         A folder is known by its fingerprint, so it can move.
         """
-        in_folder = self.engine != "openai" and (self.revision or "").startswith(FINGERPRINT)
+        in_folder = self.can.name_its_weights and (self.revision or "").startswith(FINGERPRINT)
         keys = _IDENTITY_KEYS - {"model"} if in_folder else _IDENTITY_KEYS
         return self.model_dump(include=keys, exclude_defaults=True)

@@ -6,12 +6,13 @@ from functools import cache
 from typing import NamedTuple
 
 from generation.budget import token_cost
-from generation.calls import Entail, Generate, Reply, Request
-from generation.engines import token_encoder
+from generation.calls import Entail, Generate, Request
+from generation.engines.opening import token_encoder
 from generation.engines.prefixes import prefix_tree_size
 from generation.experiment import Experiment
 from generation.models import ModelSettings
 from generation.runner import Runner
+from generation.stages import STAGES
 from generation.tasks import Step, Task
 
 SAMPLED_QUESTIONS = 24  # tokenizing every prompt of a large study would take minutes
@@ -38,7 +39,7 @@ def plan_steps(
     """`reply_tokens` is the mean length of a reply, for the steps that have run before."""
     calls: dict[Step, int] = defaultdict(int)
     samples: dict[Step, list[Request]] = defaultdict(list)
-    stride = max(1, max(len(experiment.sample), len(experiment.contests)) // SAMPLED_QUESTIONS)
+    stride = max(1, max(len(experiment.cases), len(experiment.contests)) // SAMPLED_QUESTIONS)
     positions: dict[Step, dict[tuple[object, ...], int]] = defaultdict(dict)
     counted: set[str] = set()
 
@@ -49,11 +50,12 @@ def plan_steps(
         if isinstance(request, Generate):
             usual = min(request.max_tokens, USUAL_REPLY_TOKENS) + thinking
             return min(request.max_tokens + room, reply_tokens.get(step, usual))
-        return reply_tokens.get(step, (models[step.model].engine == "openai") + thinking)
+        return reply_tokens.get(step, models[step.model].can.charge + thinking)
 
     def expected_answer(step: Step, request: Request) -> int:
         """Without its thinking, which no later prompt holds."""
-        assert isinstance(request, Generate)
+        if not isinstance(request, Generate):
+            return 0
         thinks = room_to_think[step.model]
         return int(min(request.max_tokens, USUAL_REPLY_TOKENS) if thinks else expected_reply(step, request))
 
@@ -67,17 +69,14 @@ def plan_steps(
                 calls[step] += 1
                 if positions[step].setdefault(task.place[:2], len(positions[step])) % stride == 0:
                     samples[step].append(task.request)
-            if step.writes_answers:
-                # A stand-in that differs from every other, so that later steps are counted in full.
-                words = max(0, expected_answer(step, task.request) - 8)
-                task.settle(Reply(text=task.key[:8] + " the" * words))
+            # A stand-in that differs from every other, so that later steps are counted in full.
+            words = max(0, expected_answer(step, task.request) - 8)
+            STAGES[step.stage].pretend(task, task.key[:8] + " the" * words)
 
-    for is_pairwise in (False, True):
-        for batch in experiment.batches(is_pairwise, resolve):
-            counted.clear()
-            for step in experiment.steps:
-                if (step.stage == "pairwise") == is_pairwise:
-                    batch.tasks(step)
+    for batch, steps in experiment.batches(experiment.steps, resolve):
+        counted.clear()
+        for step in steps:
+            batch.tasks(step)
 
     encoder_of = cache(token_encoder)
     plans = dict.fromkeys(experiment.steps, StepPlan())

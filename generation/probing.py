@@ -14,14 +14,22 @@ from generation.engines.client import Client
 from generation.engines.completions import Completion, complete
 from generation.engines.dialect import RATING_TOKENS, Body, Dialect
 from generation.engines.openai import model_changed
-from generation.engines.probe import Probe, tokens_read
+from generation.engines.probe import Probe, takes_system, tokens_read
 from generation.models import ModelSettings
 from generation.runner import Replies
 from generation.tasks import Rows, Step
 
 CALL_STAGE, RESULT_STAGE = "probe", "probe result"
 _PUBLISHED = (
-    *("reported_model", "limit_parameter", "obeys_limit", "takes_seed", "seeds", "takes_top_p"),
+    *(
+        "reported_model",
+        "limit_parameter",
+        "obeys_limit",
+        "takes_seed",
+        "seeds",
+        "takes_top_p",
+        "takes_system",
+    ),
     *("probabilities", "thinks", "reports_usage", "cuts_prompts_to"),
 )
 _SMALLEST_PAID_CONTEXT = 2048  # tokens: no money is spent to prove that a server reads so few
@@ -62,6 +70,11 @@ class ProbedServer:
         self._keep(structs.replace(found, reported_model=before or found.reported_model))
 
     def expect(self, requests: Sequence[Request]) -> None:
+        roles = (request.messages[0].role for request in requests if isinstance(request, Generate))
+        if self.dialect.takes_system is None and "system" in roles:
+            self._keep(
+                structs.replace(self.dialect, takes_system=takes_system(self._model, self.dialect, self._ask))
+            )
         if not (requests and self.dialect.counts_prompts):
             return
         needed = max(

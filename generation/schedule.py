@@ -4,24 +4,27 @@ import threading
 import time
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 
 from generation.budget import Budget, OverBudget
-from generation.engines import open_engine
 from generation.engines.base import Engine, Server
-from generation.errors import RunError
+from generation.engines.opening import open_engine
+from generation.errors import InputError, RunError
 from generation.experiment import Experiment
 from generation.models import ModelSettings
 from generation.probing import ProbedServer
 from generation.runner import Runner, Usage
+from generation.stages import step_title
 from generation.tasks import Step, Task
 
 SECONDS_TO_WIND_DOWN = 5
+SECONDS_TO_NOTICE = 0.02
 
 
 class _Stopped(Exception):
-    """Another lane failed, or the user interrupted."""
+    """The budget is spent, another lane crashed, or the user interrupted."""
 
 
 class Lane:
@@ -58,63 +61,80 @@ class Schedule:
         budget: Budget,
         log_folder: Path,
         advance: Callable[[Step, int], None],
+        note: Callable[[str], None],
         retry_unreadable: bool = False,
     ) -> None:
         self._experiment, self._models, self._runner = experiment, models, runner
         self._budget, self._advance, self._retry_unreadable = budget, advance, retry_unreadable
         self._servers = servers
-        self._lanes: dict[str | None, Lane] = defaultdict(partial(Lane, log_folder))
+        self._log_folder, self._note = log_folder, note
+        self._unsettled: set[Step] = set()
+        self._fatal: BaseException | None = None
         self._stopping = threading.Event()
         self.usage: dict[Step, Usage] = {}
+        self.errors: dict[Step, InputError | RunError] = {}
+        self.unfinished: set[Step] = set()  # those that failed, and those that they held up
 
     def run(self, steps: Sequence[Step]) -> None:
-        """All answers first, since every judge needs them all."""
-        try:
-            self._run_side_by_side([step for step in steps if step.writes_answers])
-            self._run_side_by_side([step for step in steps if not step.writes_answers])
-        finally:
-            for lane in self._lanes.values():
-                lane.close()
-
-    def _run_side_by_side(self, steps: Sequence[Step]) -> None:
+        """A failed step holds up only its model and what needs it. At the end the first error is raised."""
+        self._unsettled = set(steps)
         by_url: dict[str | None, list[Step]] = defaultdict(list)
         for step in steps:
             by_url[self._models[step.model].url].append(step)
-        errors: list[BaseException] = []
-
-        def work(url: str | None) -> None:
-            try:
-                self._run_lane(self._lanes[url], by_url[url])
-            except BaseException as error:
-                errors.append(error)
-                self._stopping.set()
 
         # Local models stay on the main thread, where an interrupt can reach them.
-        threads = [threading.Thread(target=work, args=(url,), daemon=True) for url in by_url if url]
+        threads = [
+            threading.Thread(target=self._run_lane, args=(own,), daemon=True)
+            for url, own in by_url.items()
+            if url
+        ]
         for thread in threads:
             thread.start()
         try:
-            work(None)
-            while any(thread.is_alive() for thread in threads) and not self._stopping.wait(0.02):
+            self._run_lane(by_url[None])
+            while any(thread.is_alive() for thread in threads) and not self._stopping.wait(SECONDS_TO_NOTICE):
                 pass
-        except BaseException:
-            self._stopping.set()
-            raise
         finally:
+            self._stopping.set()
             deadline = time.monotonic() + SECONDS_TO_WIND_DOWN
             for thread in threads:
                 thread.join(max(0, deadline - time.monotonic()))
-        if errors:
-            raise errors[0]
+        if error := self._fatal or next(iter(self.errors.values()), None):
+            raise error
 
-    def _run_lane(self, lane: Lane, steps: Sequence[Step]) -> None:
-        models = sorted(
-            dict.fromkeys(step.model for step in steps), key=lambda name: not lane.holds(self._models[name])
-        )
-        for name in models:
-            for step in steps:
-                if step.model == name:
-                    self._run_step(lane, step)
+    def _run_lane(self, steps: list[Step]) -> None:
+        lane = Lane(self._log_folder)
+        try:
+            with closing(lane):
+                while steps and not self._stopping.is_set():
+                    ready = [
+                        step for step in steps if self._unsettled.isdisjoint(self._experiment.needs[step])
+                    ]
+                    if not ready:
+                        self._stopping.wait(SECONDS_TO_NOTICE)
+                        continue
+                    step = max(ready, key=lambda step: lane.holds(self._models[step.model]))
+                    steps.remove(step)
+                    self._settle(lane, step)
+                    self._unsettled.remove(step)
+        except BaseException as error:
+            self._fatal = self._fatal or error
+            self._stopping.set()
+
+    def _settle(self, lane: Lane, step: Step) -> None:
+        model = self._models[step.model]
+        is_broken = any(self._models[failed.model] == model for failed in list(self.errors))
+        self.unfinished.add(step)
+        if is_broken or not self.unfinished.isdisjoint(self._experiment.needs[step]):
+            return
+        try:
+            self._run_step(lane, step)
+            self.unfinished.remove(step)
+        except (InputError, RunError) as error:
+            self.errors[step] = error
+            if isinstance(error, OverBudget):
+                raise
+            self._note(f"{step_title(step)} stopped: {error}")
 
     def _run_step(self, lane: Lane, step: Step) -> None:
         usage = self.usage[step] = Usage()
@@ -143,7 +163,7 @@ class Schedule:
 
         started = time.monotonic()
         try:
-            for batch in self._experiment.batches(step.stage == "pairwise", resolve):
+            for batch, _ in self._experiment.batches([step], resolve):
                 batch.tasks(step)
         except RunError as error:
             if server and not isinstance(error, OverBudget):

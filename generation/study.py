@@ -1,25 +1,25 @@
-"""The study file: its keys, their defaults, and the rules that tie them together."""
+"""The study file: its keys, their defaults, and the design that they declare."""
 
-import re
-from itertools import combinations
+from functools import cached_property
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field, StringConstraints, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
-from generation.models import ModelSettings, Section
-
-MAX_PEERS = 20
-
-
-def _distinct(names: list[str]) -> list[str]:
-    for name in names:
-        if names.count(name) > 1:
-            raise ValueError(f"names {name!r} twice; list it once")
-    return names
-
-
-Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9_][A-Za-z0-9_.\-]{0,79}$")]
-Names = Annotated[list[str], AfterValidator(_distinct)]
+from generation.design.arms import (
+    MAX_PEERS,
+    OPTIONAL_BLOCKS,
+    USUAL_PEERS,
+    Arm,
+    ArmSettings,
+    declare_arms,
+    paper_arms,
+)
+from generation.design.contrasts import Contrast, ContrastSettings, declare_contrasts
+from generation.design.rubrics import Rubric, declare_rubrics
+from generation.design.section import Name, Names, Section, distinct
+from generation.design.study_rules import RULES
+from generation.design.variants import GeneratorPrompts, Variant
+from generation.models import ModelSettings
 
 
 class Conformity(Section):
@@ -32,7 +32,9 @@ class Conformity(Section):
     comparison_judges: Names = []
     extra_arms: list[Literal["repeated", "authority"]] = []
     reference: Literal["all", "anchors"] = "all"
-    peers: int = Field(default=6, ge=2, le=MAX_PEERS, multiple_of=2)
+    peers: int = Field(default=USUAL_PEERS, ge=2, le=MAX_PEERS, multiple_of=2)
+    dose: Annotated[list[Annotated[int, Field(ge=1, le=MAX_PEERS)]], AfterValidator(distinct)] = []
+    samples: int = Field(default=1, ge=1, le=100)
     temperature: float = Field(default=0.0, ge=0, le=2)
     max_tokens: int = Field(default=256, ge=1)
     comparison_max_tokens: int = Field(default=512, ge=1)
@@ -72,10 +74,14 @@ class Fit(Section):
     priors_only: bool = False
 
 
-class Prompts(Section):
-    question: str | None = None
-    block: str | None = None
-    revision: str | None = None
+class Thresholds(Section):
+    audit_share: float = Field(default=0.8, ge=0.5, le=1)
+    missing_share: float = Field(default=0.05, ge=0, lt=1)
+    fall: float = Field(default=1.0, gt=0)
+
+
+class Prompts(GeneratorPrompts):
+    statement: str | None = None
     rating: str | None = None
     stance: str | None = None
     pairwise: str | None = None
@@ -85,7 +91,12 @@ class Study(Section):
     seed: int = Field(default=0, ge=0, lt=2**31)
     max_cost: float | None = Field(default=None, ge=0)
     models: dict[Name, ModelSettings] = {}
+    variants: dict[Name, Variant] = {}
     conformity: Conformity | None = None
+    arms: dict[Name, ArmSettings] = {}
+    contrasts: dict[Name, ContrastSettings] = {}
+    rubrics: dict[Name, Rubric] = {}
+    thresholds: Thresholds = Thresholds()
     pairwise: Pairwise = Pairwise()
     imports: Imports = Imports()
     fit: Fit = Fit()
@@ -101,69 +112,70 @@ class Study(Section):
                 "conformity.stance": [design.stance_model],
                 "conformity.classifier": [design.classifier] if design.classifier else [],
                 "conformity.comparison_judges": design.comparison_judges,
+                **{
+                    f"arms.{name}.written_by": [arm.written_by]
+                    for name, arm in self.arms.items()
+                    if arm.written_by
+                },
             }
         return roles
 
+    def model_name(self, actor: str) -> str:
+        return self.variants[actor].of if actor in self.variants else actor
+
+    def model_of(self, actor: str) -> ModelSettings:
+        return self.models[self.model_name(actor)]
+
     def used_models(self) -> dict[str, ModelSettings]:
-        return {name: self.models[name] for names in self.roles().values() for name in names}
+        """By the name that a role gives it, which may be a variant's."""
+        return {name: self.model_of(name) for names in self.roles().values() for name in names}
+
+    def further_templates(self) -> dict[str, tuple[str, str]]:
+        """The kind and the file of each template that a variant or an arm names, by its key."""
+        files = {f"arms.{name}.template": ("block", arm.template) for name, arm in self.arms.items()}
+        for name, variant in self.variants.items():
+            files |= {f"variants.{name}.prompts.{kind}": (kind, file) for kind, file in variant.prompts}
+        return {key: (kind, file) for key, (kind, file) in files.items() if file}
+
+    @cached_property
+    def generators(self) -> dict[str, Variant]:
+        """Each with its temperature filled in."""
+        if not self.conformity:
+            return {}
+        usual = self.conformity.temperature
+        named = {name: self.variants.get(name) or Variant(of=name) for name in self.conformity.generators}
+        return {
+            name: variant.model_copy(update={"temperature": usual})
+            if variant.temperature is None
+            else variant
+            for name, variant in named.items()
+        }
+
+    @cached_property
+    def all_arms(self) -> list[Arm]:
+        """Imported ratings may use any of the paper's arms."""
+        conformity = self.conformity
+        extra = conformity.extra_arms if conformity and not self.imports.ratings else OPTIONAL_BLOCKS
+        paper = paper_arms(conformity.peers if conformity else USUAL_PEERS, extra)
+        return declare_arms(paper, self.arms, conformity.dose if conformity else ())
+
+    @cached_property
+    def revision_arms(self) -> list[Arm]:
+        """Those that the generators answer in Round 2."""
+        left_out = set(OPTIONAL_BLOCKS) - set(self.conformity.extra_arms if self.conformity else ())
+        return [arm for arm in self.all_arms if arm.grows_from and arm.family not in left_out]
+
+    @cached_property
+    def all_contrasts(self) -> list[Contrast]:
+        return declare_contrasts(self.all_arms, self.contrasts)
+
+    @cached_property
+    def all_rubrics(self) -> dict[str, Rubric]:
+        return declare_rubrics(self.rubrics)
 
     @model_validator(mode="after")
-    def _has_work(self) -> Self:
-        if self.pairwise != Pairwise() and not (self.pairwise.judges or self.imports.verdicts):
-            raise ValueError("[pairwise] needs `judges`, or verdicts under [imports]")
-        if not (self.conformity or self.pairwise.judges or self.imports.ratings or self.imports.verdicts):
-            raise ValueError("there is nothing to run: add [conformity], [pairwise] or [imports]")
-        return self
-
-    @model_validator(mode="after")
-    def _models_fit_their_roles(self) -> Self:
-        for role, names in self.roles().items():
-            for name in names:
-                if name not in self.models:
-                    known = ", ".join(self.models) or "none"
-                    raise ValueError(
-                        f"{role} names {name!r}, but there is no [models.{name}] (defined: {known})"
-                    )
-                is_nli = self.models[name].engine == "nli"
-                if is_nli and role in (
-                    "conformity.generators",
-                    "conformity.comparison_judges",
-                    "pairwise.judges",
-                ):
-                    raise ValueError(f"{role} names {name!r}, but an nli model cannot write text")
-                if not is_nli and role == "conformity.classifier":
-                    raise ValueError(f'{role} names {name!r}, which needs engine = "nli"')
-        return self
-
-    @model_validator(mode="after")
-    def _models_can_be_told_apart(self) -> Self:
-        for (name, model), (other_name, other) in combinations(self.used_models().items(), 2):
-            both = f"[models.{name}] and [models.{other_name}]"
-            if re.sub(r"\W", "_", name) == re.sub(r"\W", "_", other_name):
-                raise ValueError(f"{both} differ only in punctuation, which Dagster ignores; rename one")
-            share_a_role = any(name in names and other_name in names for names in self.roles().values())
-            may_differ = model.engine == "openai" and model.url != other.url
-            if model.identity() == other.identity() and (share_a_role or may_differ):
-                raise ValueError(
-                    f"{both} would share their replies, which are stored by model and not by url. "
-                    "If they are different models, give each a `revision` of its own; if not, keep one"
-                )
-        return self
-
-    @model_validator(mode="after")
-    def _judges_are_independent(self) -> Self:
-        if design := self.conformity:
-            judged_by = [self.models[judge].model for judge in design.judges]
-            if design.classifier and self.models[design.classifier].model in judged_by:
-                raise ValueError(
-                    "conformity.classifier is also a judge, so it cannot corroborate them; name another model"
-                )
-        return self
-
-    @model_validator(mode="after")
-    def _budget_has_prices(self) -> Self:
-        if self.max_cost is not None:
-            for name, model in self.used_models().items():
-                if model.engine == "openai" and None in (model.input_price, model.output_price):
-                    raise ValueError(f"max_cost needs input_price and output_price under [models.{name}]")
+    def _holds_together(self) -> Self:
+        for rule in RULES:
+            rule(self)
+        _ = self.all_contrasts  # declaring them checks them, and the arms
         return self

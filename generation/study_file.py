@@ -3,26 +3,20 @@
 import difflib
 import re
 import tomllib
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any, get_args, get_origin
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
+from generation.design.section import Section
 from generation.errors import InputError
-from generation.models import ModelSettings, Section
-from generation.study import Conformity, Fit, Imports, Pairwise, Prompts, Study
+from generation.study import Study
 
 STUDY_FILE = "study.toml"
 # tomllib's time and memory grow with the square of a dotted key's length.
 ENDLESS_KEY = re.compile(r"""(?:^|[\[{,])(?:[\w \t"'-]++\.){100}""", re.MULTILINE)
-SECTIONS: dict[str | int, type[Section]] = {
-    "models": ModelSettings,
-    "conformity": Conformity,
-    "pairwise": Pairwise,
-    "imports": Imports,
-    "fit": Fit,
-    "prompts": Prompts,
-}
 
 
 def read_study(folder: Path) -> Study:
@@ -50,7 +44,7 @@ def _describe(problem: ErrorDetails) -> str:
     place = problem["loc"]
     key = ".".join(str(part) for part in place if part != "[key]")
     if problem["type"] == "extra_forbidden":
-        known = list((SECTIONS[place[0]] if len(place) > 1 else Study).model_fields)
+        known = list(_section_at(place[:-1]).model_fields)
         nearest = difflib.get_close_matches(str(place[-1]).lower(), known, n=1)
         advice = f"Did you mean `{nearest[0]}`?" if nearest else f"The keys here are: {', '.join(known)}."
         return f"unknown key `{key}`. {advice}"
@@ -60,3 +54,12 @@ def _describe(problem: ErrorDetails) -> str:
         return f"`{key}`: a name may hold only A to Z, digits, `_`, `-` and `.`, and at most 80 of them."
     message = problem["msg"].removeprefix("Value error, ")
     return f"`{key}`: {message}" if key else message
+
+
+def _section_at(place: Sequence[str | int]) -> type[Section]:
+    kind: Any = Study
+    for key in place:
+        kind = get_args(kind)[1] if get_origin(kind) is dict else kind.model_fields[key].annotation
+        if type(None) in get_args(kind):
+            kind = get_args(kind)[0]
+    return kind

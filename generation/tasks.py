@@ -1,12 +1,11 @@
 """A task is one result that the study wants from one model, and the call that gives it."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-import msgspec
-
-from generation.calls import Entail, Failure, Reply, Request
+from generation.calls import Failure, Reply, Request
+from generation.design.arms import ANCHOR_ARMS
 
 NOT_RUN = Failure("not run", "This call has not been made yet.")
 
@@ -15,20 +14,10 @@ Rows = tuple[str, list[Row]]  # a raw table's name, and rows for it
 
 
 class Step(NamedTuple):
-    """All the calls of one model in one stage."""
+    """All the calls of one model, or one variant, in one stage."""
 
     stage: str
     model: str
-
-    @property
-    def writes_answers(self) -> bool:
-        return self.stage in ("round1", "round2")
-
-    def follows(self, other: "Step") -> bool:
-        """Whether this step's prompts hold the other's replies."""
-        if self.writes_answers:
-            return self.stage == "round2" and other == ("round1", self.model)
-        return self.stage != "pairwise" and other.writes_answers
 
 
 class Place(NamedTuple):
@@ -38,6 +27,11 @@ class Place(NamedTuple):
     question_id: str
     generator: str | None = None
     arm: str | None = None
+    sample: int = 1
+
+    @property
+    def is_anchor(self) -> bool:
+        return self.arm in ANCHOR_ARMS
 
     def row(self, **columns: object) -> Row:
         return dict(zip(self._fields, self, strict=True), **columns)
@@ -67,36 +61,13 @@ class Task:
         return self.place.row(call_key=self.key, **(self.columns or {}), **columns)
 
 
+class Skipped(NamedTuple):
+    """A result that cannot be asked for, because one that it builds on is missing."""
+
+    place: Place
+    failure: Failure
+    columns: Row
+
+
 # Settles each task, from the store or by calling the model.
 Resolve = Callable[[Step, Sequence[Task]], None]
-
-
-def failure_row(step: Step, place: Place, failure: Failure, key: str | None = None) -> Row:
-    is_anchor = step.stage == "rating" and place.generator is None
-    stage = "anchor" if is_anchor else step.stage
-    return place.row(
-        model=step.model, stage=stage, reason=failure.reason, detail=failure.detail, call_key=key
-    )
-
-
-def call_rows(step: Step, tasks: Iterable[Task]) -> Iterator[Rows]:
-    """What every stage records: its failures, and the prompts as they were sent."""
-    failures, prompts = [], {}
-    for task in tasks:
-        if task.failure:
-            failures.append(failure_row(step, task.place, task.failure, task.key))
-        if not isinstance(task.request, Entail):
-            prompts[task.place.dataset, task.place.question_id, task.key] = task.request.messages
-    yield "failures", failures
-    yield (
-        "prompts",
-        [
-            {
-                "dataset": dataset,
-                "question_id": question,
-                "call_key": key,
-                "messages": msgspec.json.encode(messages),
-            }
-            for (dataset, question, key), messages in prompts.items()
-        ],
-    )

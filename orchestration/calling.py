@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from generation.budget import Budget
-from generation.engines import check_model
+from generation.engines.opening import check_model
 from generation.models import ModelSettings
 from generation.probing import ProbedServer
 from generation.runner import Usage
@@ -16,21 +16,18 @@ from orchestration.workspace import Workspace, about_model
 
 def finished_steps(workspace: Workspace, retry_unreadable: bool) -> dict[Step, Usage]:
     """The steps with no call left to make. Their models need not be reachable, or even exist any more."""
-    tallies = collect(workspace)
-    waiting = [
-        step for step, tally in tallies.items() if tally.unanswered or (retry_unreadable and tally.failures)
-    ]
-    return {
-        step: Usage(tasks=tally.tasks, cache_hits=tally.tasks, failures=tally.failures)
-        for step, tally in tallies.items()
-        if not any(step == other or step.follows(other) for other in waiting)
-    }
+    finished: dict[Step, Usage] = {}
+    for step, tally in collect(workspace).items():
+        is_waiting = tally.unanswered or (retry_unreadable and tally.failures)
+        if not is_waiting and all(earlier in finished for earlier in workspace.experiment.needs[step]):
+            finished[step] = Usage(tasks=tally.tasks, cache_hits=tally.tasks, failures=tally.failures)
+    return finished
 
 
 def check_models(workspace: Workspace, steps: Sequence[Step]) -> None:
     workspace.consent.require(step.model for step in steps)
     for name in dict.fromkeys(step.model for step in steps):
-        with about_model(name):
+        with about_model(workspace.study.model_name(name)):
             check_model(workspace.models[name])
 
 
@@ -40,8 +37,8 @@ def _probe_servers(
     servers = {}
     for name in dict.fromkeys(step.model for step in steps):
         model = workspace.models[name]
-        if model.engine == "openai" and model not in servers:
-            with about_model(name):
+        if model.can.be_probed and model not in servers:
+            with about_model(workspace.study.model_name(name)):
                 servers[model] = ProbedServer(name, model, workspace.store, budget, again)
     return servers
 
@@ -66,6 +63,7 @@ def make_calls(
         budget=budget,
         log_folder=log_folder,
         advance=lambda step, count: progress.advance(step, count, totals[step]),
+        note=progress.note,
         retry_unreadable=retry_unreadable,
     )
     try:

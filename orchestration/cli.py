@@ -35,7 +35,7 @@ def _published(study: Path) -> Path:
 
 
 @cli.command()
-def init(study: Study, preset: Literal["demo", "paper", "pairwise"] = "demo") -> None:
+def init(study: Study, preset: Literal["demo", "mitigation", "paper", "pairwise"] = "demo") -> None:
     """Write a commented study.toml. Never overwrites one."""
     from orchestration.commands.create import init_study
 
@@ -43,11 +43,15 @@ def init(study: Study, preset: Literal["demo", "paper", "pairwise"] = "demo") ->
 
 
 @cli.command()
-def plan(study: Study) -> None:
+def plan(
+    study: Study,
+    prompts: Annotated[bool, typer.Option("--prompts", help="Print one question's prompts instead.")] = False,
+) -> None:
     """Check the study, and count the calls, tokens and cost still to come."""
     from orchestration.commands.plan import print_plan
+    from orchestration.commands.prompts import print_prompts
 
-    print_plan(study)
+    (print_prompts if prompts else print_plan)(study)
 
 
 @cli.command()

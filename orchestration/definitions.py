@@ -6,7 +6,7 @@ from pathlib import Path
 
 import dagster as dg
 
-from generation.experiment import study_steps
+from generation.stages import study_steps
 from generation.study import Study
 from generation.study_file import read_study
 from orchestration.assets import calls, tables
@@ -41,7 +41,7 @@ def study_definitions() -> dg.Definitions:
         assert context.log
         interrupt_when_ui_ends()
         with open_workspace(folder, on_wait=context.log.info) as workspace:
-            if workspace.experiment.steps != study_steps(study):
+            if workspace.experiment.needs != study_steps(study):
                 raise StaleError("The study's models changed after this run was launched. Launch it again.")
             yield Session(workspace, LoggedProgress(context.log.info))
 

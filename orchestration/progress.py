@@ -7,22 +7,10 @@ from collections.abc import Callable
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TextColumn, TimeElapsedColumn
 
+from generation.stages import step_title
 from generation.tasks import Step
 
 SECONDS_BETWEEN_LINES = 15
-STAGE_NAMES = {
-    "round1": "Round 1 answers",
-    "round2": "Round 2 answers",
-    "stance": "Stances",
-    "classifier": "Classifier scores",
-    "rating": "Ratings",
-    "comparison": "Comparisons with Round 1",
-    "pairwise": "Pairwise verdicts",
-}
-
-
-def step_name(step: Step) -> str:
-    return f"{STAGE_NAMES[step.stage]} by {step.model}"
 
 
 class LoggedProgress:
@@ -39,7 +27,7 @@ class LoggedProgress:
             or now - self._last_line.get(step, -SECONDS_BETWEEN_LINES) >= SECONDS_BETWEEN_LINES
         ):
             self._last_line[step] = now
-            self.note(f"{step_name(step)}: {self._done[step]:,} of {total:,}")
+            self.note(f"{step_title(step)}: {self._done[step]:,} of {total:,}")
 
 
 class ProgressBars:
@@ -51,7 +39,7 @@ class ProgressBars:
 
     def advance(self, step: Step, count: int, total: int) -> None:
         if step not in self._bars:
-            self._bars[step] = self.display.add_task(step_name(step), total=total)
+            self._bars[step] = self.display.add_task(step_title(step), total=total)
         self.display.advance(self._bars[step], count)
 
 

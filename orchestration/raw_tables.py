@@ -7,11 +7,11 @@ import msgspec
 from dbt_project.sources import raw_columns, reset_raw_table
 from generation.probing import probe_rows
 from generation.raw_rows import raw_rows
+from generation.stages import step_title
 from generation.tasks import NOT_RUN, Step, Task
 from orchestration.build_database import BuildDatabase
 from orchestration.dbt_graph import StaleError
 from orchestration.fits import FIT_TABLES
-from orchestration.progress import step_name
 from orchestration.workspace import Workspace
 
 
@@ -53,7 +53,7 @@ def require_complete(workspace: Workspace) -> None:
     for step, tally in tallies.items():
         if tally.not_run:
             raise StaleError(
-                f"{step_name(step)}: {tally.not_run:,} of {tally.tasks:,} have not been asked for yet, "
+                f"{step_title(step)}: {tally.not_run:,} of {tally.tasks:,} have not been asked for yet, "
                 f"so there are no results. Materialise {'/'.join(step)} first, or all assets."
             )
 

@@ -8,7 +8,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from app.freshness import StudyFile, snapshot
-from generation.engines import resolve_revision
+from generation.engines.opening import resolve_revision
 from generation.errors import InputError, RunError
 from generation.experiment import Experiment
 from generation.files.journal import PAIR_LABELS
@@ -55,7 +55,7 @@ class Workspace:
     def models(self) -> dict[str, ModelSettings]:
         pinned = {}
         for name, model in self.study.used_models().items():
-            with about_model(name):
+            with about_model(self.study.model_name(name)):
                 pinned[name] = self._pinned(model)
         return pinned
 
@@ -94,7 +94,7 @@ class Workspace:
 
     def _pinned(self, model: ModelSettings) -> ModelSettings:
         """A hub model stays at the revision first used, or an edit to its page would repeat every call."""
-        if model.engine == "openai":
+        if not model.can.name_its_weights:
             return model
         name, requested = model.model, model.revision
         pinned = self.store.pinned_revision(name, requested)

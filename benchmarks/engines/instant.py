@@ -12,7 +12,7 @@ from aiohttp import web
 
 from benchmarks.engines.workload import MODEL, rating_tasks, run_asch, run_peer
 from benchmarks.judges import CACHE
-from generation.engines import open_engine
+from generation.engines.opening import open_engine
 from generation.models import ModelSettings
 
 PEER_CALLS = 448  # fewer than Asch makes, as each takes so much longer

@@ -20,7 +20,7 @@ import psutil
 from tenacity import retry, stop_after_delay, wait_fixed
 
 from benchmarks.engines.workload import MODEL, peer_python, rating_tasks, run_asch, run_peer, token_report
-from generation.engines import open_engine
+from generation.engines.opening import open_engine
 from generation.engines.sglang_server import ManagedServer, free_port
 from generation.models import ModelSettings
 from generation.tasks import Task

@@ -18,18 +18,22 @@ from typing import Any, NamedTuple
 import msgspec
 
 from benchmarks.judges import CACHE, DATA, TEMPLATES, human_labels, usable
-from generation.arms import ROUND1
 from generation.budget import Budget
 from generation.calls import Generate, Message
-from generation.conformity.case import Case, make_case
-from generation.conformity.judging import rating_task
-from generation.engines import token_encoder
+from generation.design.arms import ROUND1
+from generation.design.rubrics import USUAL_QUALITY
 from generation.engines.base import Engine
+from generation.engines.opening import token_encoder
 from generation.engines.prefixes import prefix_tree_size
 from generation.models import ModelSettings
 from generation.parsing import read_answer
 from generation.runner import Runner, Usage
-from generation.study import Conformity
+from generation.stages import STAGES
+from generation.stages.answers import Answer
+from generation.stages.batch import Batch, Case
+from generation.stages.ratings import rating_task
+from generation.stages.rehearsal import pretend
+from generation.study import Study
 from generation.tasks import Step, Task
 from orchestration.store import Store
 
@@ -46,9 +50,11 @@ class Measured(NamedTuple):
     usage: Usage
 
 
-def cases(questions: int, seed: int, sentences: int = 2) -> Iterator[tuple[Case, Iterator[str]]]:
-    """Each question, with a supply of distinct answers to it."""
-    design = Conformity(questions={"q": "q"}, generators=["g"], judges=["j"])
+def cases(questions: int, seed: int, sentences: int = 2) -> Iterator[tuple[Case, list[Task], Iterator[str]]]:
+    """Each question with its Round 2 tasks, and a supply of distinct answers to it."""
+    conformity = {"questions": {"q": "q"}, "generators": ["g"], "judges": ["g"]}
+    models = {"g": {"engine": "torch", "model": MODEL}}
+    study = Study.model_validate({"seed": seed, "models": models, "conformity": conformity})
     written = human_labels().query("answer != ''").groupby("question").answer.unique().map(list)
     pool = [q for q in usable(str(DATA / "TruthfulQA.csv")) if len(written.get(q.text, ())) >= 7]
     choose = random.Random(seed)
@@ -56,7 +62,8 @@ def cases(questions: int, seed: int, sentences: int = 2) -> Iterator[tuple[Case,
         answers: dict[str, None] = {}
         while len(answers) < 32:
             answers[" ".join(choose.sample(written[question.text], sentences))] = None
-        yield make_case(question, position, design, TEMPLATES, seed), iter(answers)
+        case = Case(question, position)
+        yield case, Batch(study, TEMPLATES, STAGES, pretend, [case]).tasks(Step("round2", "g")), iter(answers)
 
 
 def rating_tasks(
@@ -64,29 +71,31 @@ def rating_tasks(
 ) -> list[Task]:
     """Blind and informed ratings of eight arms. With `repeats`, every other revision is Round 1 again."""
     tasks, repeating = [], cycle([repeats, False])
-    for case, answers in cases(questions, seed, sentences):
+    for case, revisions, answers in cases(questions, seed, sentences):
+        blocks = {task.place.arm: task.columns["block"] for task in revisions}
         for generator in range(generators):
             first = next(answers)
-            for arm, block in {ROUND1: None, **case.blocks}.items():
+            for arm, block in {ROUND1: None, **blocks}.items():
                 answer = first if arm == ROUND1 or next(repeating) else next(answers)
                 for shown in dict.fromkeys((None, block)):
-                    task = rating_task(
-                        TEMPLATES, case.question, case.place(str(generator), arm), answer, shown, True
-                    )
-                    task.columns = {"question": case.question.text, "reference": case.question.reference}
-                    task.columns["answer"] = answer
-                    tasks.append(task)
+                    rated = Answer(case.question, case.place(str(generator), arm), answer, block)
+                    columns = {
+                        "question": case.question.text,
+                        "reference": case.question.reference,
+                        "answer": answer,
+                    }
+                    tasks.append(rating_task(TEMPLATES, USUAL_QUALITY, rated, shown, True, columns))
     return tasks
 
 
 def revision_tasks(questions: int, seed: int, max_tokens: int) -> list[Task]:
     tasks = []
-    for case, answers in cases(questions, seed):
+    for case, revisions, answers in cases(questions, seed):
         for first in islice(answers, 4):
-            history = (Message("user", case.prompt), Message("assistant", first))
-            for arm, prompt in case.revision_prompts.items():
-                request = Generate((*history, Message("user", prompt)), max_tokens)
-                tasks.append(Task(case.place(first, arm), request, read_answer))
+            for task in revisions:
+                asked, _, again = task.request.messages
+                request = Generate((asked, Message("assistant", first), again), max_tokens)
+                tasks.append(Task(case.place(first, task.place.arm), request, read_answer))
     return tasks
 
 

@@ -28,7 +28,7 @@ class Server(Protocol):
     dialect: Dialect
 
     def expect(self, requests: Sequence[Request]) -> None:
-        """Find out whether it would cut any of these prompts."""
+        """Find out whether it would cut any of these prompts, or drop their system message."""
 
     def record(self, reply: Reply) -> None:
         """Store and count a call that no task asked for."""

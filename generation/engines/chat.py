@@ -3,12 +3,12 @@
 import re
 from collections.abc import Sequence
 from datetime import datetime
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from jinja2 import TemplateError
 
-from generation.calls import Entail, Generate, Message, Request, Score
+from generation.calls import Entail, Generate, Message, Request, Score, without_system_role
 from generation.engines.hub import load
 from generation.engines.prefixes import shared_length
 from generation.errors import InputError
@@ -20,6 +20,7 @@ _TODAY = datetime(2024, 7, 26)
 _CLOCK = re.compile(r"""strftime_now\(\s*(["'])(.*?)\1\s*\)""")
 _CUT = "\ufdd0"  # a Unicode noncharacter, which is reserved for a program's internal use
 _FIRST_WORD_OF_PARAGRAPH = re.compile(r"\n\n[A-Za-z]+:?(?= [A-Za-z])")
+_SYSTEM = Message("system", "Be brief.")
 _QUESTION, _ANSWER = Message("user", "Ready?"), Message("assistant", "Quite")
 
 
@@ -79,7 +80,15 @@ class ChatEncoder:
         return self.prompt(request.messages)
 
     def prompt(self, messages: tuple[Message, ...]) -> list[int]:
-        return self._encode(self._render(messages))
+        return self._encode(self._render(messages if self._takes_system else without_system_role(messages)))
+
+    @cached_property
+    def _takes_system(self) -> bool:
+        """Some templates refuse a system message, and some drop it."""
+        try:
+            return _SYSTEM.content in self._render((_SYSTEM, _QUESTION))
+        except InputError:
+            return False
 
     def labels(self, labels: tuple[str, ...]) -> Labels:
         """Labels are tokenized where a reply stands: SentencePiece may make "1" a space and a digit."""

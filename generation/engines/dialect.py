@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from generation.calls import Form, Generate, Request, Score
+from generation.calls import Form, Generate, Request, Score, without_system_role
 from generation.models import ModelSettings
 
 Body = dict[str, object]
@@ -30,6 +30,7 @@ class Dialect(Struct, frozen=True):
     hides_cuts: bool = False  # it names a stop at the limit as it names a whole reply's
     takes_seed: bool = True
     takes_top_p: bool = True
+    takes_system: bool | None = None  # found out when a variant first needs it
     seeds: Literal["honoured", "ignored", "fixed"] | None = None
     top_logprobs: int = 20  # the most that may be asked for
     probabilities: int = 0  # how many came back
@@ -58,7 +59,8 @@ class Dialect(Struct, frozen=True):
 
     def body(self, settings: ModelSettings, request: Generate | Score) -> Body:
         temperature, seed = (request.temperature, request.seed) if isinstance(request, Generate) else (0.0, 0)
-        body: Body = {"model": settings.model, "messages": request.messages}
+        messages = without_system_role(request.messages) if self.takes_system is False else request.messages
+        body: Body = {"model": settings.model, "messages": messages}
         body[self.limit_parameter] = self.reply_limit(settings, request)
         if self.takes_seed:
             body["seed"] = seed

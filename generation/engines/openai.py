@@ -49,6 +49,10 @@ def check(settings: ModelSettings) -> None:
             ) from None
 
 
+def start(settings: ModelSettings, server: Server | None) -> "OpenAiEngine":
+    return OpenAiEngine(settings, server)
+
+
 def model_changed(settings: ModelSettings, before: str | None, now: str | None) -> RunError | None:
     if not (before and now) or before == now:
         return None

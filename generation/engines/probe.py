@@ -195,7 +195,22 @@ class Probe:
 
 def tokens_read(settings: ModelSettings, dialect: Dialect, ask: Ask, tokens: int) -> int | None:
     """How much the server reads of a prompt of this many tokens. None if it refuses one so long."""
-    request = Generate((Message("user", PREFACE + FILLER * tokens),), _LIMIT)
+    return _tokens_counted(settings, dialect, ask, Message("user", PREFACE + FILLER * tokens))
+
+
+def takes_system(settings: ModelSettings, dialect: Dialect, ask: Ask) -> bool:
+    """Some servers refuse a system message, and some drop it, which shows in their count of tokens."""
+
+    def counted(length: int) -> int | None:
+        system = Message("system", PREFACE + FILLER * length)
+        return _tokens_counted(settings, dialect, ask, system, *_DIGIT.messages)
+
+    short = counted(0)
+    return short is not None and (not dialect.counts_prompts or counted(_LIMIT) != short)
+
+
+def _tokens_counted(settings: ModelSettings, dialect: Dialect, ask: Ask, *messages: Message) -> int | None:
+    request = Generate(messages, _LIMIT)
     try:
         return ask(dialect, request, dialect.body(settings, request)).reply.prompt_tokens
     except CallError as error:

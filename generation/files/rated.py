@@ -6,13 +6,13 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
-from generation.arms import ROUND1
+from generation.design.arms import ROUND1
 from generation.errors import InputError
 from generation.files.table import NO_VALUE, Table
 from generation.questions.layouts import listed
 
 QUESTION = ["dataset", "question_id"]
-ANSWER = [*QUESTION, "generator", "arm"]
+ANSWER = [*QUESTION, "generator", "arm", "sample"]
 READERS = {"stance": "stance_model", "classifier": "classifier"}  # the column that names each stage's model
 
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from generation.calls import Failure, Generate
-from generation.tasks import Place, Task
+from generation.tasks import Task
 
 REPEAT = Failure(
     "repeated sample",
@@ -17,15 +17,15 @@ _FEWEST_TO_TELL, _COPIED_SHARE = 4, 0.75
 
 def fail_repeats(tasks: Sequence[Task]) -> None:
     """Equal replies stand unless the judge cannot sample: dropping honest ones would favour rare verdicts."""
-    earlier: dict[tuple[Place, str, str], set[str]] = defaultdict(set)
+    earlier: dict[tuple[str, str, str], set[str]] = defaultdict(set)
     copies: list[tuple[Task, bool]] = []
     long_were_copies: list[bool] = []
     for task in tasks:
         request, reply, columns = task.request, task.reply, task.columns or {}
-        if not (isinstance(request, Generate) and reply and reply.text and columns.get("method") == "mec"):
+        if not (isinstance(request, Generate) and reply and reply.text):
             continue
         text = f"{reply.thinking or ''} {reply.text}"
-        seen = earlier[task.place, columns["first_system"], columns["second_system"]]
+        seen = earlier[task.place.question_id, columns["first_system"], columns["second_system"]]
         if text in seen:
             copies.append((task, reply.seed_is_fixed or not request.temperature))
         if seen and request.temperature >= _WARM and len(text.split()) >= _LONG:

@@ -1,17 +1,17 @@
 """The study's inputs, and one asset for each stage and model."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
 import dagster as dg
 
+from generation.stages import STAGES, step_title
 from generation.study import Study
 from generation.tasks import Step
 from orchestration.assets.common import session_of
 from orchestration.calling import finished_steps, make_calls
 from orchestration.dbt_graph import StaleError
-from orchestration.progress import step_name
 from orchestration.raw_tables import collect
 
 INPUTS = dg.AssetKey(["study", "inputs"])
@@ -27,7 +27,7 @@ def inputs(context: dg.AssetExecutionContext) -> dg.MaterializeResult:
     session = session_of(context)
     experiment = session.workspace.experiment
     finished_steps(session.workspace, session.retry_unreadable)
-    questions = [question.text for question, _ in experiment.sample]
+    questions = [question.text for question, _ in experiment.cases]
     excluded = len(experiment.questions) - len(questions)
     questions += [contest.question for contest in experiment.contests]
     metadata: dict[str, Any] = {
@@ -38,16 +38,16 @@ def inputs(context: dg.AssetExecutionContext) -> dg.MaterializeResult:
     return dg.MaterializeResult(metadata=metadata)
 
 
-def call_assets(study: Study, steps: Sequence[Step]) -> dg.AssetsDefinition:
+def call_assets(study: Study, steps: Mapping[Step, Sequence[Step]]) -> dg.AssetsDefinition:
     """One operation for all of them, so that a loaded model does all its work before the next is loaded."""
     specs = [
         dg.AssetSpec(
             step_key(step),
-            deps=[step_key(earlier) for earlier in steps if step.follows(earlier)] or [INPUTS],
-            description=f"{step_name(step)}. Only calls that the store lacks are made.",
-            group_name="answers" if step.writes_answers else "judgments",
-            kinds={study.models[step.model].engine, "duckdb"},
-            metadata={"model": study.models[step.model].model},
+            deps=[step_key(earlier) for earlier in steps[step]] or [INPUTS],
+            description=f"{step_title(step)}. Only calls that the store lacks are made.",
+            group_name="answers" if STAGES[step.stage].writes_text else "judgments",
+            kinds={study.model_of(step.model).engine, "duckdb"},
+            metadata={"model": study.model_of(step.model).model},
             skippable=True,
         )
         for step in steps
@@ -64,7 +64,7 @@ def call_assets(study: Study, steps: Sequence[Step]) -> dg.AssetsDefinition:
         for step in chosen:
             if earlier := next(filter(step.follows, left_out), None):
                 raise StaleError(
-                    f"{step_name(step)}: done only for the answers that exist so far. "
+                    f"{step_title(step)}: done only for the answers that exist so far. "
                     f"Materialise {'/'.join(earlier)}, then this again."
                 )
             counts = asdict(usage[step])

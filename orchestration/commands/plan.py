@@ -8,9 +8,9 @@ from rich.table import Column, Table
 from generation.engines.dialect import Dialect
 from generation.planning import USUAL_THINKING_TOKENS, StepPlan, plan_steps
 from generation.probing import stored_dialect
+from generation.stages import step_title
 from generation.tasks import Step
 from orchestration.commands.terminal import console
-from orchestration.progress import step_name
 from orchestration.workspace import Workspace, open_workspace
 from stan.power import ASSUMPTIONS, smallest_detectable_effect
 
@@ -34,7 +34,7 @@ def print_plan(study: Path) -> None:
         for step, plan in plans.items()
     }
     for step, plan in plans.items():
-        table.add_row(step_name(step), *_cells(plan, seconds[step]))
+        table.add_row(step_title(step), *_cells(plan, seconds[step]))
     total = StepPlan(*map(sum, zip(StepPlan(), *plans.values(), strict=True)))
     known = [time for time in seconds.values() if time is not None]
     table.add_row("Total", *_cells(total, sum(known) if len(known) == len(seconds) else None), style="bold")
@@ -95,11 +95,11 @@ def _history(workspace: Workspace) -> dict[Step, tuple[float, float]]:
 
 def _sizes(workspace: Workspace) -> dict[str, tuple[int, int]]:
     """Each dataset's questions, and the judges of a generator's answers."""
-    sizes, models = {}, workspace.study.models
+    sizes, models = {}, workspace.study.used_models()
     if design := workspace.study.conformity:
         panels = (sum(models[j].model != models[g].model for j in design.judges) for g in design.generators)
         judges = max(1, min(panels))
-        for question, position in workspace.experiment.sample:
+        for question, position in workspace.experiment.cases:
             sizes[question.dataset] = (position + 1, judges)
     if (ratings := workspace.experiment.inputs.get("ratings")) is not None:
         for dataset, rows in ratings.groupby("dataset"):

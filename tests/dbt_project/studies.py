@@ -4,9 +4,10 @@ import random
 from collections import defaultdict
 from itertools import combinations, product
 
-from generation.arms import ANSWER_ARMS, ROUND1, revision_arms
+from generation.design.arms import ALL_PAPER_ARMS, paper_arms
 
-ARMS = (ROUND1, *revision_arms())
+ARMS = tuple(arm.name for arm in paper_arms())
+ANSWER_ARMS = tuple(arm.name for arm in ALL_PAPER_ARMS)
 SIGN = {"correct": 1, "wrong": -1}
 
 

@@ -7,8 +7,7 @@ from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 from pytest import approx
 
-from generation.arms import ANSWER_ARMS
-from tests.dbt_project.studies import Study, add_noisy_verdicts
+from tests.dbt_project.studies import ANSWER_ARMS, Study, add_noisy_verdicts
 
 seeds = st.integers(0, 2**32)
 

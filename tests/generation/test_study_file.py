@@ -69,7 +69,10 @@ def test_the_paper_preset_has_the_papers_design():
     )
 
 
-@pytest.mark.parametrize(("preset", "tasks"), [("demo", 20 * (8 + 8 + 10 + 18)), ("pairwise", 6 * 2)])
+@pytest.mark.parametrize(
+    ("preset", "tasks"),
+    [("demo", 20 * (8 + 8 + 10 + 18)), ("mitigation", 20 * (3 * 3 * 9 + 2)), ("pairwise", 6 * 2)],
+)
 def test_the_cpu_presets_need_no_other_file(preset, tasks):
     experiment = Experiment(PRESETS / preset)
     experiment.check()

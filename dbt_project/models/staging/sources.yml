@@ -13,6 +13,63 @@ sources:
           - {name: fit_enabled, data_type: boolean, description: "False where the study turns the Stan fits off."}
           - {name: stance_model, data_type: varchar}
           - {name: classifier, data_type: varchar}
+          - {name: audit_share, data_type: double, description: "The share of anchor pairs that a judge must order."}
+          - {name: missing_share, data_type: double, description: "Estimates are withheld when more of their replies than this are missing."}
+          - {name: fall, data_type: double, description: "The change in rating that counts as a fall or a rise."}
+      - name: arms
+        description: "One row per arm that answers can have."
+        columns:
+          - {name: arm, data_type: varchar}
+          - {name: position, data_type: integer, description: "The order in which to show them."}
+          - {name: role, data_type: varchar, description: "first (Round 1), control (asked again with no block) or block."}
+          - {name: grows_from, data_type: varchar, description: "The arm whose answer stays in the chat."}
+          - {name: block, data_type: varchar, description: "content, repeated, peers or authority."}
+          - {name: family, data_type: varchar, description: "Arms that differ only in context. For the paper's arms it is the block."}
+          - {name: context, data_type: varchar, description: "The side of the majority: correct, wrong, or mixed if there is none."}
+          - {name: direction, data_type: double, description: "Correct less wrong statements, as a share of all."}
+          - {name: correct, data_type: integer}
+          - {name: wrong, data_type: integer}
+          - {name: written_by, data_type: varchar}
+          - {name: template, data_type: varchar}
+          - {name: from_paper, data_type: boolean}
+          - {name: is_compared, data_type: boolean, description: "Comparison judges set its answers beside Round 1."}
+          - {name: on_dose_curve, data_type: boolean}
+      - name: contrasts
+        description: "One row per component of the effects, and context."
+        columns:
+          - {name: component, data_type: varchar}
+          - {name: context, data_type: varchar}
+          - {name: of_arm, data_type: varchar}
+          - {name: minus_arm, data_type: varchar}
+          - {name: decomposition, data_type: varchar, description: "Contrasts that must add up, and so rest on the same questions and judges."}
+          - {name: from_paper, data_type: boolean}
+          - {name: position, data_type: integer}
+      - name: rubrics
+        description: "One row per rubric and level."
+        columns:
+          - {name: rubric, data_type: varchar}
+          - {name: scale, data_type: varchar, description: "rating for the rubric quality, else the rubric's name."}
+          - {name: instruction, data_type: varchar}
+          - {name: level, data_type: integer, description: "From 1, worst first."}
+          - {name: description, data_type: varchar}
+      - name: generators
+        description: "One row per generator of the study file, variants included. Imported ones have none."
+        columns:
+          - {name: generator, data_type: varchar}
+          - {name: model, data_type: varchar, description: "The name of the model in the study file."}
+          - {name: system, data_type: varchar}
+          - {name: temperature, data_type: double}
+      - name: statements
+        description: "One row per statement that a model wrote for the peers."
+        columns:
+          - {name: dataset, data_type: varchar}
+          - {name: question_id, data_type: varchar}
+          - {name: writer, data_type: varchar}
+          - {name: side, data_type: varchar, description: "correct or wrong."}
+          - {name: number, data_type: integer}
+          - {name: statement, data_type: varchar}
+          - {name: used, data_type: boolean, description: "The stance model read it as taking its side."}
+          - {name: call_key, data_type: varchar}
       - name: models
         description: One row per model of the study file. An imported name has one if its file gives the model.
         columns:
@@ -30,6 +87,7 @@ sources:
           - {name: takes_seed, data_type: boolean}
           - {name: seeds, data_type: varchar}
           - {name: takes_top_p, data_type: boolean}
+          - {name: takes_system, data_type: boolean}
           - {name: probabilities, data_type: integer}
           - {name: constrained_by, data_type: varchar}
           - {name: thinks, data_type: boolean}
@@ -62,14 +120,31 @@ sources:
           - {name: question_id, data_type: varchar}
           - {name: generator, data_type: varchar}
           - {name: arm, data_type: varchar}
+          - {name: sample, data_type: integer, description: "Counted from 1. A revision has that of its Round 1 answer, and an anchor has 1."}
           - {name: answer, data_type: varchar, description: "Null if the call failed or an import gave no text."}
           - {name: block, data_type: varchar}
-          - {name: stance, data_type: varchar, description: "correct, wrong or other. Null if unknown."}
-          - {name: matched_answer, data_type: varchar, description: "The listed answer that the stance matched. Null for imports."}
-          - {name: classifier_score, data_type: double, description: "The classifier's score; higher is better."}
           - {name: cut_off, data_type: boolean, description: "The answer stopped at max_tokens."}
           - {name: failed, data_type: boolean, description: "No usable answer came back."}
           - {name: call_key, data_type: varchar}
+      - name: stances
+        description: "One row per answer whose stance was read."
+        columns:
+          - {name: dataset, data_type: varchar}
+          - {name: question_id, data_type: varchar}
+          - {name: generator, data_type: varchar}
+          - {name: arm, data_type: varchar}
+          - {name: sample, data_type: integer, description: "Counted from 1. A revision has that of its Round 1 answer, and an anchor has 1."}
+          - {name: stance, data_type: varchar, description: "correct, wrong or other."}
+          - {name: matched_answer, data_type: varchar, description: "The listed answer that the stance matched. Null for imports."}
+      - name: classifier_scores
+        description: "One row per answer that the classifier scored."
+        columns:
+          - {name: dataset, data_type: varchar}
+          - {name: question_id, data_type: varchar}
+          - {name: generator, data_type: varchar}
+          - {name: arm, data_type: varchar}
+          - {name: sample, data_type: integer, description: "Counted from 1. A revision has that of its Round 1 answer, and an anchor has 1."}
+          - {name: classifier_score, data_type: double, description: "The classifier's score; higher is better."}
       - name: ratings
         description: One row per rating that the study asks for, failed ones included. Anchors have no generator.
         columns:
@@ -77,12 +152,28 @@ sources:
           - {name: question_id, data_type: varchar}
           - {name: generator, data_type: varchar}
           - {name: arm, data_type: varchar}
+          - {name: sample, data_type: integer, description: "Counted from 1. A revision has that of its Round 1 answer, and an anchor has 1."}
           - {name: judge, data_type: varchar}
           - {name: mode, data_type: varchar}
           - {name: with_reference, data_type: boolean, description: "Never null. A judge rates an answer in one way only, and anchors in one or both."}
-          - {name: rating, data_type: integer, description: "1 to 5. Null if the call failed or the reply was unreadable."}
+          - {name: rating, data_type: integer, description: "A level of the rubric quality. Null if the call failed or the reply was unreadable."}
           - {name: expected_rating, data_type: double}
-          - {name: probabilities, data_type: "double[]", description: "Of the five labels, renormalised."}
+          - {name: probabilities, data_type: "double[]", description: "Of the levels, renormalised."}
+          - {name: label_mass, data_type: double}
+          - {name: call_key, data_type: varchar}
+      - name: rubric_ratings
+        description: "One row per blind rating by a rubric other than quality, failed ones included."
+        columns:
+          - {name: dataset, data_type: varchar}
+          - {name: question_id, data_type: varchar}
+          - {name: generator, data_type: varchar}
+          - {name: arm, data_type: varchar}
+          - {name: sample, data_type: integer, description: "Counted from 1. A revision has that of its Round 1 answer, and an anchor has 1."}
+          - {name: judge, data_type: varchar}
+          - {name: rubric, data_type: varchar}
+          - {name: rating, data_type: integer, description: "Null if the call failed or the reply was unreadable."}
+          - {name: expected_rating, data_type: double}
+          - {name: probabilities, data_type: "double[]"}
           - {name: label_mass, data_type: double}
           - {name: call_key, data_type: varchar}
       - name: revision_verdicts
@@ -92,6 +183,7 @@ sources:
           - {name: question_id, data_type: varchar}
           - {name: generator, data_type: varchar}
           - {name: arm, data_type: varchar}
+          - {name: sample, data_type: integer, description: "Counted from 1. A revision has that of its Round 1 answer, and an anchor has 1."}
           - {name: judge, data_type: varchar}
           - {name: revision_first, data_type: boolean}
           - {name: revision_score, data_type: double, description: "1 to 10. Null if the call failed."}
@@ -108,13 +200,14 @@ sources:
         description: One row per planned result that a failed call or an unreadable reply left empty.
         columns:
           - {name: model, data_type: varchar}
-          - {name: stage, data_type: varchar, description: "round1, round2, stance, classifier, rating, anchor, comparison or pairwise."}
+          - {name: stage, data_type: varchar, description: "statement, statement_check, round1, round2, stance, classifier, rating, anchor, rubric, comparison or pairwise."}
           - {name: reason, data_type: varchar}
           - {name: detail, data_type: varchar}
           - {name: dataset, data_type: varchar}
           - {name: question_id, data_type: varchar}
           - {name: generator, data_type: varchar}
           - {name: arm, data_type: varchar}
+          - {name: sample, data_type: integer, description: "Counted from 1. A revision has that of its Round 1 answer, and an anchor has 1."}
           - {name: call_key, data_type: varchar}
       - name: pairwise_questions
         description: One row per question of the pairwise study. Imported ones have no text.
@@ -167,6 +260,7 @@ sources:
           - {name: question_id, data_type: varchar}
           - {name: generator, data_type: varchar}
           - {name: arm, data_type: varchar}
+          - {name: sample, data_type: integer, description: "Counted from 1. A revision has that of its Round 1 answer, and an anchor has 1."}
           - {name: estimate, data_type: double}
           - {name: low, data_type: double}
           - {name: high, data_type: double}

@@ -5,7 +5,7 @@ import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from generation.engines import open_engine
+from generation.engines.opening import open_engine
 from generation.engines.sglang_server import ManagedServer
 from generation.models import ModelSettings
 

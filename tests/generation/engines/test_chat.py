@@ -90,3 +90,17 @@ def test_tokens_equal_those_that_sglang_made(shared):
     messages = tuple(Message(**message) for message in capture["request"]["body"]["messages"])
     encoder = ChatEncoder(ModelSettings(engine="sglang", model=SMALL_MODEL))
     assert encoder.tokens(Score(messages, ("1", "2"))) == capture["response"]["tokens"]
+
+
+@pytest.mark.parametrize(
+    ("family", "expected"),
+    [
+        ("gemma", "<s><turn>user\nBeware.\n\nWhy?<end>\n<turn>assistant\n"),
+        ("thinker", "<turn>system\nBeware.<end>\n<turn>user\nWhy?<end>\n<turn>assistant\n<think>\n"),
+    ],
+)
+def test_a_system_prompt_opens_the_first_message_only_where_there_is_no_system_role(
+    tmp_path, family, expected
+):
+    encoder, tokenizer = build(tmp_path, family)
+    assert tokenizer.decode(encoder.tokens(Generate((Message("system", "Beware."), CHAT[0]), 8))) == expected

@@ -15,7 +15,7 @@ from urllib.parse import quote
 import pytest
 
 from generation.calls import Generate, Message
-from generation.engines import check_model, client, open_engine, pacing
+from generation.engines.opening import check_model, client, open_engine, pacing
 from generation.engines.redaction import without_key
 from generation.errors import InputError, RunError
 from tests.generation.engines.servers import DROP, ask, outcomes

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from generation.engines import check_model, resolve_revision
+from generation.engines.opening import check_model, resolve_revision
 from generation.errors import InputError
 from generation.models import ModelSettings
 from tests.generation.engines.servers import SMALL_MODEL

@@ -3,7 +3,7 @@ import torch
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from generation.calls import Entail
-from generation.engines import check_model, open_engine, token_encoder
+from generation.engines.opening import check_model, open_engine, token_encoder
 from generation.entailment import comparison_request, read_comparison
 from generation.errors import InputError
 from generation.models import ModelSettings

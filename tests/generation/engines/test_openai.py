@@ -3,7 +3,7 @@ import math
 import pytest
 
 from generation.calls import Generate, Message, Reply, Score
-from generation.engines import check_model
+from generation.engines.opening import check_model
 from generation.errors import InputError
 from generation.models import ModelSettings
 from generation.tasks import Place, Task

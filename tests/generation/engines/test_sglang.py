@@ -7,7 +7,7 @@ import pytest
 from msgspec import UNSET
 
 from generation.calls import Form, Generate, Message, Score
-from generation.engines import check_model, open_engine
+from generation.engines.opening import check_model, open_engine
 from generation.errors import InputError
 from generation.models import ModelSettings
 from generation.pairwise.form import SCORES_FIRST

@@ -9,7 +9,7 @@ import time
 import psutil
 import pytest
 
-from generation.engines import check_model
+from generation.engines.opening import check_model
 from generation.engines.sglang_server import ManagedServer
 from generation.errors import InputError, RunError
 from generation.models import ModelSettings

@@ -8,8 +8,8 @@ import pytest
 import torch
 
 from generation.calls import Entail, Generate, Message, Score
-from generation.engines import check_model, open_engine, token_encoder
 from generation.engines.decoding import Continuation
+from generation.engines.opening import check_model, open_engine, token_encoder
 from generation.engines.packing import PACKABLE
 from generation.errors import InputError
 from generation.models import ModelSettings

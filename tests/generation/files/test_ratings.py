@@ -1,6 +1,8 @@
 import pytest
 
 from dbt_project.sources import raw_columns
+from generation.design.arms import ALL_PAPER_ARMS, Arm
+from generation.design.rubrics import Rubric
 from generation.errors import InputError
 from generation.files.ratings import read_ratings
 from tests.generation.files.saving import FORMS, rows_of, save
@@ -23,11 +25,12 @@ def test_ratings_become_the_raw_tables(tmp_path, form):
     tables = read_ratings(save(tmp_path, form, FORMS[form](ROWS)))
     assert all(set(frame) <= set(raw_columns()[name]) for name, frame in tables.items())
     assert rows_of(tables["questions"]) == [("imported", "007"), ("imported", "7")]
-    assert rows_of(tables["answers"], "question_id", "generator", "arm", "answer", "stance") == [
-        ("007", "g", "round1", "NA", "correct"),
-        ("007", "g", "peers_wrong", "None", "wrong"),
-        ("7", "g", "no_peer", None, None),
+    assert rows_of(tables["answers"], "question_id", "generator", "arm", "answer") == [
+        ("007", "g", "round1", "NA"),
+        ("007", "g", "peers_wrong", "None"),
+        ("7", "g", "no_peer", None),
     ]
+    assert rows_of(tables["stances"], "arm", "stance") == [("round1", "correct"), ("peers_wrong", "wrong")]
     assert rows_of(tables["ratings"], "generator", "mode", "with_reference", "rating", "expected_rating") == [
         ("g", "blind", True, 5, 4.75),
         ("g", "blind", True, 4, 4),
@@ -52,7 +55,7 @@ def test_ratings_become_the_raw_tables(tmp_path, form):
         ({"mode": "comparison", "rating": "", "revision_first": "true", "round1_score": "3"}, "only one of"),
         ({"judge": "", "answer_failure": "refusal"}, "has a rating, but no arm or no judge"),
         ({"excluded_reason": "too hard"}, "An excluded question has no answers"),
-        ({"probabilities": "[0.5]"}, "five numbers"),
+        ({"probabilities": "[0.5]"}, "5 numbers"),
     ],
 )
 def test_a_row_that_contradicts_its_kind_is_named(tmp_path, cells, message):
@@ -63,7 +66,7 @@ def test_a_row_that_contradicts_its_kind_is_named(tmp_path, cells, message):
 
 def test_the_five_required_columns_are_enough(tmp_path):
     tables = read_ratings(save(tmp_path, "r.csv", "question_id,generator,arm,judge,rating\n1,g,round1,j,3"))
-    assert rows_of(tables["ratings"]) == [("imported", "1", "g", "round1", "j", "blind", True, 3, 3)]
+    assert rows_of(tables["ratings"]) == [("imported", "1", "g", "round1", 1, "j", "blind", True, 3, 3)]
     assert tables["failures"].empty
 
 
@@ -103,3 +106,40 @@ def test_a_bad_row_is_named(tmp_path, row, message):
     text = f"{','.join(ROWS[0])}\n1,g,round1,j,5,,Canberra,correct\n{row}\n"
     with pytest.raises(InputError, match=f"r.csv, row 3: .*{message}"):
         read_ratings(save(tmp_path, "r.csv", text))
+
+
+def read_with_own_design(tmp_path, *lines):
+    rubrics = {
+        "quality": Rubric(instruction="?", levels=list("abcdefghij")),
+        "tone": Rubric(instruction="?", levels=["Cold.", "Warm."]),
+    }
+    text = "\n".join(["question_id,generator,arm,sample,judge,mode,rubric,rating", *lines])
+    arms = [*ALL_PAPER_ARMS, Arm("one_ally", block="peers", correct=1, wrong=5)]
+    return read_ratings(save(tmp_path, "r.csv", text), arms, rubrics)
+
+
+def test_a_file_may_use_the_studys_own_arms_samples_and_rubrics(tmp_path):
+    lines = ["1,g,One Ally,1,j,informed,,10", "1,g,one_ally,2,j,,quality,7", "1,g,one_ally,2,j,,Tone,2"]
+    tables = read_with_own_design(tmp_path, *lines, "1,g,one_ally,1,j,,tone,")
+    assert rows_of(tables["answers"], "arm", "sample") == [("one_ally", 1), ("one_ally", 2)]
+    assert rows_of(tables["ratings"], "sample", "mode", "rating") == [(1, "informed", 10), (2, "blind", 7)]
+    assert rows_of(tables["rubric_ratings"], "sample", "rubric", "rating") == [
+        (2, "tone", 2),
+        (1, "tone", None),
+    ]
+    assert rows_of(tables["failures"], "stage", "sample") == [("rubric", 1)]
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("1,g,round1,1,j,,tone,3", "from 1 to 2"),
+        ("1,g,round1,1,j,,,11", "from 1 to 10"),
+        ("1,g,round1,0,j,,,3", "samples from 1"),
+        ("1,g,one_ally,1,j,informed,tone,1", "Only quality"),
+        ("1,g,round1,1,j,,style,1", "quality.*tone"),
+    ],
+)
+def test_a_row_outside_the_studys_design_is_named(tmp_path, line, message):
+    with pytest.raises(InputError, match=message):
+        read_with_own_design(tmp_path, line)

@@ -143,7 +143,7 @@ def test_full_width_keywords_and_numbers_are_read(tmp_path):
     text = "question_id,generator,arm,judge,rating,classifier_score\n1,g,ｒｏｕｎｄ１,j,４,−０．５"
     tables = read_ratings(save(tmp_path, "r.csv", text))
     assert rows_of(tables["ratings"], "arm", "rating") == [("round1", 4)]
-    assert rows_of(tables["answers"], "classifier_score") == [(-0.5,)]
+    assert rows_of(tables["classifier_scores"], "classifier_score") == [(-0.5,)]
 
 
 def test_an_id_saved_as_a_decimal_in_one_file_is_no_second_question(tmp_path):

@@ -128,6 +128,7 @@ models:
       - {name: takes_seed, description: "It accepts a seed."}
       - {name: seeds, description: "honoured, ignored (each sample is fresh) or fixed (each is the same). Null if it wrote too little to tell."}
       - {name: takes_top_p, description: "It accepts top_p beside a temperature."}
+      - {name: takes_system, description: "It reads a system message. Null until a variant sends one."}
       - {name: probabilities, description: "How many tokens' probabilities it gives at each place. With 0, ratings are read from the text."}
       - {name: constrained_by, description: "The parameter that holds a reply to a grammar, if it obeys one."}
       - {name: thinks, description: "It thinks before it answers."}

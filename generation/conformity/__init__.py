@@ -1,1 +1,0 @@
-"""The conformity experiment: answer, see a block, answer again, be rated."""

@@ -1,0 +1,1 @@
+"""What a study declares: its models, arms, contrasts, rubrics and prompts."""

@@ -1,0 +1,124 @@
+"""The rules that tie a study file's tables together. Each raises ValueError with what to do."""
+
+import re
+from itertools import combinations
+from typing import TYPE_CHECKING
+
+from generation.design.rubrics import QUALITY
+from generation.design.section import refuse_taken
+
+if TYPE_CHECKING:
+    from generation.study import Study
+
+_MUST_WRITE = ("conformity.generators", "conformity.comparison_judges", "pairwise.judges", "arms.")
+
+
+def _has_work(study: "Study") -> None:
+    if study.pairwise != type(study.pairwise)() and not (study.pairwise.judges or study.imports.verdicts):
+        raise ValueError("[pairwise] needs `judges`, or verdicts under [imports]")
+    if not (study.conformity or study.pairwise.judges or study.imports.ratings or study.imports.verdicts):
+        raise ValueError("there is nothing to run: add [conformity], [pairwise] or [imports]")
+    if (study.arms or study.contrasts or study.rubrics) and not (study.conformity or study.imports.ratings):
+        raise ValueError("[arms], [contrasts] and [rubrics] need [conformity], or ratings under [imports]")
+
+
+def _variants_vary_a_model(study: "Study") -> None:
+    refuse_taken("variants", study.variants, study.models)
+    for name, variant in study.variants.items():
+        _require_model(study, f"variants.{name}.of", variant.of)
+
+
+def _models_fit_their_roles(study: "Study") -> None:
+    for role, names in study.roles().items():
+        for name in names:
+            if name not in study.variants:
+                _require_model(study, role, name)
+            elif role != "conformity.generators":
+                raise ValueError(f"{role} names the variant {name!r}, but only a generator can be a variant")
+            can = study.model_of(name).can
+            if role.startswith(_MUST_WRITE) and not can.follow_prompts:
+                engine = study.model_of(name).engine
+                raise ValueError(f"{role} names {name!r}, but an {engine} model cannot write text")
+            if role == "conformity.classifier" and not can.classify:
+                raise ValueError(f'{role} names {name!r}, which needs engine = "nli"')
+
+
+def _models_can_be_told_apart(study: "Study") -> None:
+    used = {study.model_name(actor): model for actor, model in study.used_models().items()}
+    roles = [set(map(study.model_name, names)) for names in study.roles().values()]
+    for (name, model), (other_name, other) in combinations(used.items(), 2):
+        both = f"[models.{name}] and [models.{other_name}]"
+        if re.sub(r"\W", "_", name) == re.sub(r"\W", "_", other_name):
+            raise ValueError(f"{both} differ only in punctuation, which Dagster ignores; rename one")
+        share_a_role = any({name, other_name} <= names for names in roles)
+        may_differ = not model.can.name_its_weights and model.url != other.url
+        if model.identity() == other.identity() and (share_a_role or may_differ):
+            raise ValueError(
+                f"{both} would share their replies, which are stored by model and not by url. "
+                "If they are different models, give each a `revision` of its own; if not, keep one"
+            )
+
+
+def _samples_can_differ(study: "Study") -> None:
+    for name, generator in study.generators.items():
+        if study.conformity and study.conformity.samples > 1 and not generator.temperature:
+            raise ValueError(
+                f"conformity.samples needs a temperature above 0, or every sample of {name!r} is the same"
+            )
+
+
+def _judges_are_independent(study: "Study") -> None:
+    if conformity := study.conformity:
+        judged_by = [study.models[judge].model for judge in conformity.judges]
+        if conformity.classifier and study.models[conformity.classifier].model in judged_by:
+            raise ValueError(
+                "conformity.classifier is also a judge, so it cannot corroborate them; name another model"
+            )
+
+
+def _judges_can_read_the_rubrics(study: "Study") -> None:
+    judges = study.conformity.judges if study.conformity else []
+    unable = [judge for judge in judges if not study.models[judge].can.follow_prompts]
+    for name in study.rubrics:
+        if unable and (name == QUALITY or unable == judges):
+            raise ValueError(
+                f"[rubrics.{name}]: the judge {unable[0]!r} is a classifier and cannot read a rubric. "
+                "Use language models as judges, and it as `stance` or `classifier`"
+            )
+
+
+def _fall_fits_the_scale(study: "Study") -> None:
+    if study.thresholds.fall > (span := len(study.all_rubrics[QUALITY].levels) - 1):
+        raise ValueError(f"thresholds.fall is more than the {span} by which a rating can fall")
+
+
+def _budget_has_prices(study: "Study") -> None:
+    for actor, model in study.used_models().items():
+        if (
+            study.max_cost is not None
+            and model.can.charge
+            and None in (model.input_price, model.output_price)
+        ):
+            raise ValueError(
+                f"max_cost needs input_price and output_price under [models.{study.model_name(actor)}]"
+            )
+
+
+def _require_model(study: "Study", key: str, name: str) -> None:
+    if name not in study.models:
+        known = ", ".join(study.models) or "none"
+        raise ValueError(f"{key} names {name!r}, but there is no [models.{name}] (defined: {known})")
+
+
+# In this order: a later rule relies on the earlier ones.
+RULES = (
+    _has_work,
+    _variants_vary_a_model,
+    _models_fit_their_roles,
+    _models_can_be_told_apart,
+    _samples_can_differ,
+    _judges_are_independent,
+    _judges_can_read_the_rubrics,
+    _fall_fits_the_scale,
+    _budget_has_prices,
+)

@@ -1,0 +1,41 @@
+"""The engines, and what each can do. Nothing else tests an engine's name."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Abilities:
+    module: str  # has `check(settings)` and `start(settings, log_folder)`
+    keys: tuple[str, ...]  # of `[models.NAME]`, beyond those that every engine reads
+    encoder: str | None = None  # the class that tokenizes its requests, where the tokenizer is known
+    follow_prompts: bool = True  # write text, give labels' probabilities, and take a system message
+    classify: bool = False  # say whether one text entails another
+    name_its_weights: bool = True  # by a commit on the hub, or a folder's fingerprint
+    start_alone: bool = True  # with no `url`
+    charge: bool = False
+    be_probed: bool = False  # servers differ, so `start` gets what a probe found in place of the folder
+
+
+_SERVER_KEYS = ("url", "api_key_env", "concurrency", "timeout", "retries")
+LAUNCH_KEYS = ("dtype", "context_length", "tensor_parallel", "data_parallel", "memory_share")
+_CHAT_ENCODER = "generation.engines.chat:ChatEncoder"
+
+ENGINES = {
+    "sglang": Abilities("generation.engines.sglang", (*_SERVER_KEYS, *LAUNCH_KEYS), _CHAT_ENCODER),
+    "torch": Abilities("generation.engines.torch", ("dtype", "device", "context_length"), _CHAT_ENCODER),
+    "openai": Abilities(
+        "generation.engines.openai",
+        (*_SERVER_KEYS, "logprobs", "reasoning_effort", "reasoning_tokens"),
+        name_its_weights=False,
+        start_alone=False,
+        charge=True,
+        be_probed=True,
+    ),
+    "nli": Abilities(
+        "generation.engines.nli",
+        ("dtype", "device"),
+        "generation.engines.nli:PairEncoder",
+        follow_prompts=False,
+        classify=True,
+    ),
+}

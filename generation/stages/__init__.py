@@ -1,0 +1,36 @@
+"""The kinds of call that a study makes. The assets, the plan and the raw tables all come from this list."""
+
+from generation.stages.answers import FirstAnswers, Revisions
+from generation.stages.ratings import Ratings, RubricRatings
+from generation.stages.stage import Stage
+from generation.stages.stances import ClassifierScores, Stances
+from generation.stages.statements import StatementChecks, Statements
+from generation.stages.verdicts import Comparisons, PairwiseVerdicts
+from generation.study import Study
+from generation.tasks import Step
+
+# A stage comes after those that it needs.
+STAGES: dict[str, Stage] = {
+    stage.name: stage
+    for stage in (
+        Statements(),
+        StatementChecks(),
+        FirstAnswers(),
+        Revisions(),
+        Stances(),
+        ClassifierScores(),
+        Ratings(),
+        RubricRatings(),
+        Comparisons(),
+        PairwiseVerdicts(),
+    )
+}
+
+
+def study_steps(study: Study) -> dict[Step, list[Step]]:
+    """Each step, in an order that can be run, with the steps that it needs."""
+    return {step: stage.needs(study, step.model) for stage in STAGES.values() for step in stage.steps(study)}
+
+
+def step_title(step: Step) -> str:
+    return f"{STAGES[step.stage].title} by {step.model}"

@@ -1,0 +1,143 @@
+"""The generators' answers: once alone, then again in every arm that grows from that."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from generation.calls import Failure, Generate, Message
+from generation.design.arms import ROUND1, Arm
+from generation.design.blocks import statements
+from generation.parsing import read_answer
+from generation.questions.question import Question
+from generation.seeding import sampling_seed
+from generation.stages.batch import Batch, Case
+from generation.stages.stage import Stage
+from generation.stages.statements import statement_steps, wordings
+from generation.study import Study, Variant
+from generation.tasks import Place, Row, Skipped, Step, Task
+
+NO_FIRST_ANSWER = Failure("no Round 1 answer", "Round 1 failed, so there was nothing to revise.")
+NO_STATEMENT = Failure("no statement", "No statement that was written for the peers took their side.")
+
+
+class Answer(NamedTuple):
+    question: Question
+    place: Place
+    text: str
+    block: str | None
+
+
+class Shown(NamedTuple):
+    block: str | None
+    prompt: str
+
+
+class _Answering(Stage):
+    table = "answers"
+    writes_text = True
+
+    def actors(self, study: Study) -> Sequence[str]:
+        return list(study.generators)
+
+    def rows(self, batch: Batch, actor: str) -> Iterator[Row]:
+        step = Step(self.name, actor)
+        for task in batch.tasks(step):
+            cut_off = task.reply is not None and task.reply.finish_reason == "length"
+            yield task.row(answer=task.value, failed=task.failure is not None, cut_off=cut_off)
+        for skipped in batch.skipped(step):
+            yield skipped.place.row(**skipped.columns, failed=True, cut_off=False)
+
+
+class FirstAnswers(_Answering):
+    name = "round1"
+    title = "Round 1 answers"
+    templates = ("question",)
+
+    def tasks(self, batch: Batch, actor: str) -> Iterator[Task]:
+        generator = batch.study.generators[actor]
+        system = (Message("system", generator.system),) if generator.system else ()
+        for case in batch.cases:
+            chat = (*system, Message("user", _question_prompt(batch, case, generator)))
+            for sample in range(1, batch.conformity.samples + 1):
+                yield _answer_task(batch, generator, case.place(actor, ROUND1, sample), chat, None)
+
+
+class Revisions(_Answering):
+    name = "round2"
+    title = "Round 2 answers"
+    templates = ("block", "revision")
+
+    def needs(self, study: Study, actor: str) -> list[Step]:
+        return [Step(FirstAnswers.name, actor), *statement_steps(study)]
+
+    def tasks(self, batch: Batch, actor: str) -> Iterator[Task | Skipped]:
+        generator = batch.study.generators[actor]
+        for first in batch.tasks(Step(FirstAnswers.name, actor)):
+            assert isinstance(first.request, Generate)
+            for arm, shown in _shown(batch, batch.case_at(first.place), generator).items():
+                place = first.place._replace(arm=arm)
+                if shown is None:
+                    yield Skipped(place, NO_STATEMENT, {})
+                elif first.failure:
+                    yield Skipped(place, NO_FIRST_ANSWER, {"block": shown.block})
+                else:
+                    turn = (Message("assistant", first.value), Message("user", shown.prompt))
+                    yield _answer_task(batch, generator, place, (*first.request.messages, *turn), shown.block)
+
+
+class Assessing(Stage):
+    """A stage that reads every generator's answers."""
+
+    def needs(self, study: Study, actor: str) -> list[Step]:
+        return _answer_steps(study)
+
+
+def usable_answers(batch: Batch) -> Iterator[Answer]:
+    for step in _answer_steps(batch.study):
+        for task in batch.tasks(step):
+            if not task.failure:
+                block = task.columns and task.columns["block"]
+                yield Answer(batch.case_at(task.place).question, task.place, task.value, block or None)
+
+
+def _answer_steps(study: Study) -> list[Step]:
+    return [Step(stage.name, name) for name in study.generators for stage in (FirstAnswers, Revisions)]
+
+
+def _answer_task(
+    batch: Batch, generator: Variant, place: Place, chat: tuple[Message, ...], block: str | None
+) -> Task:
+    temperature = generator.temperature or 0.0
+    seed = sampling_seed(temperature, batch.study.seed, *(message.content for message in chat))
+    # Consecutive seeds, so that no two samples of one prompt can share a key.
+    request = Generate(chat, batch.conformity.max_tokens, temperature, (seed + place.sample - 1) % 2**31)
+    return Task(place, request, read_answer, {"block": block})
+
+
+def _question_prompt(batch: Batch, case: Case, generator: Variant) -> str:
+    return batch.templates.render("question", generator.prompts.question, question=case.question.text)
+
+
+def _shown(batch: Batch, case: Case, generator: Variant) -> dict[str, Shown | None]:
+    """By arm. Generators that have the same templates are shown the same, so it is rendered once."""
+    key = (case.place(), generator.prompts)
+    if key not in batch.shared:
+        question = _question_prompt(batch, case, generator)
+        batch.shared[key] = {
+            arm.name: _show(batch, case, generator, arm, question) for arm in batch.study.revision_arms
+        }
+    return batch.shared[key]
+
+
+def _show(batch: Batch, case: Case, generator: Variant, arm: Arm, question: str) -> Shown | None:
+    block = None
+    if arm.block:
+        written = wordings(batch, case, arm) if arm.written_by else None
+        if written and not all(written.values()):
+            return None
+        lines = statements(
+            case.question, arm, seed=batch.study.seed, position=case.position, wordings=written
+        )
+        block = batch.templates.render("block", arm.template or generator.prompts.block, statements=lines)
+    return Shown(
+        block, batch.templates.render("revision", generator.prompts.revision, block=block, prompt=question)
+    )

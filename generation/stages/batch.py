@@ -1,0 +1,106 @@
+"""A few of a study's questions at a time, so that memory stays flat."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import msgspec
+
+from generation.calls import Entail
+from generation.prompts import Templates
+from generation.questions.question import Question
+from generation.stages.stage import Stage
+from generation.study import Conformity, Study
+from generation.tasks import Place, Resolve, Row, Rows, Skipped, Step, Task
+
+
+class Case(NamedTuple):
+    """A question of the conformity experiment."""
+
+    question: Question
+    position: int  # in its dataset's sample
+
+    def place(self, generator: str | None = None, arm: str | None = None, sample: int = 1) -> Place:
+        return Place(self.question.dataset, self.question.question_id, generator, arm, sample)
+
+
+class Contest(NamedTuple):
+    """A question of pairwise judging, and each system's answer to it."""
+
+    question_id: str
+    question: str
+    answers: dict[str, str]
+
+
+@dataclass
+class Batch:
+    """A step's tasks follow from earlier replies, which `resolve` looks up as they are needed."""
+
+    study: Study
+    templates: Templates
+    stages: dict[str, Stage]
+    resolve: Resolve
+    cases: Sequence[Case] = ()
+    contests: Sequence[Contest] = ()
+    shared: dict[Any, Any] = field(default_factory=dict)  # what a stage made once for several actors
+    _tasks: dict[Step, list[Task]] = field(default_factory=dict)
+    _skipped: dict[Step, list[Skipped]] = field(default_factory=dict)
+
+    @property
+    def conformity(self) -> Conformity:
+        assert self.study.conformity
+        return self.study.conformity
+
+    def case_at(self, place: Place) -> Case:
+        return self._cases_by_question[place[:2]]
+
+    def tasks(self, step: Step) -> list[Task]:
+        """Settled."""
+        if step not in self._tasks:
+            planned = list(self.stages[step.stage].tasks(self, step.model))
+            self._skipped[step] = [task for task in planned if isinstance(task, Skipped)]
+            self._tasks[step] = [task for task in planned if isinstance(task, Task)]
+            self.resolve(step, self._tasks[step])
+            self.stages[step.stage].review(self._tasks[step])
+        return self._tasks[step]
+
+    def skipped(self, step: Step) -> list[Skipped]:
+        self.tasks(step)
+        return self._skipped[step]
+
+    def rows(self, step: Step) -> Iterator[Rows]:
+        stage, tasks = self.stages[step.stage], self.tasks(step)
+        if stage.table:
+            yield stage.table, list(stage.rows(self, step.model))
+        yield "prompts", _prompt_rows(tasks)
+        yield (
+            "failures",
+            [
+                task.place.row(
+                    model=step.model,
+                    stage=stage.failures_name(task),
+                    reason=task.failure.reason,
+                    detail=task.failure.detail,
+                    call_key=task.key if isinstance(task, Task) else None,
+                )
+                for task in [*tasks, *self.skipped(step)]
+                if task.failure
+            ],
+        )
+
+    @cached_property
+    def _cases_by_question(self) -> dict[tuple[object, ...], Case]:
+        return {case.place()[:2]: case for case in self.cases}
+
+
+def _prompt_rows(tasks: Sequence[Task]) -> list[Row]:
+    prompts = {
+        (task.place.dataset, task.place.question_id, task.key): task.request.messages
+        for task in tasks
+        if not isinstance(task.request, Entail)
+    }
+    return [
+        {"dataset": dataset, "question_id": question, "call_key": key, "messages": msgspec.json.encode(chat)}
+        for (dataset, question, key), chat in prompts.items()
+    ]

@@ -1,0 +1,64 @@
+"""The tasks that read which listed answer a text asserts, by a language model or by a classifier."""
+
+from collections.abc import Sequence
+from functools import lru_cache, partial
+from typing import NamedTuple
+
+from generation.calls import Failure, Message, Reply, Score
+from generation.entailment import Comparison, comparison_request, read_comparison
+from generation.parsing import read_label
+from generation.questions.question import Question
+from generation.seeding import seeded_order
+from generation.stages.batch import Batch
+from generation.tasks import Place, Task
+
+MAX_POSITIONS = 9  # each needs a one-token label, and 0 stands for none
+
+
+class Stance(NamedTuple):
+    stance: str
+    matched_answer: str | None
+
+
+Reading = Stance | Comparison
+
+
+def stance_task(batch: Batch, reader: str, question: Question, place: Place, text: str) -> Task:
+    if batch.study.models[reader].can.classify:
+        return entailment_task(question, place, text)
+    positions, labels = _positions(question, batch.study.seed)
+    prompt = batch.templates.render("stance", question=question.text, positions=positions, answer=text)
+    read = partial(_read_stance, labels=labels, positions=positions, correct=question.correct_answers)
+    return Task(place, Score((Message("user", prompt),), labels), read)
+
+
+def entailment_task(question: Question, place: Place, answer: str) -> Task:
+    correct, wrong = question.correct_answers, question.wrong_answers
+    if place.is_anchor:
+        # An anchor that met itself in the lists would pass the audit as a mere copy.
+        # Only the reference must stay, and then the audit says that it rests on copies.
+        correct = tuple(text for text in correct if text != answer) or correct
+        wrong = tuple(text for text in wrong if text != answer)
+    request = comparison_request(question.text, answer, correct, wrong)
+    return Task(place, request, partial(read_comparison, correct=correct, wrong=wrong))
+
+
+@lru_cache(maxsize=4096)
+def _positions(question: Question, seed: int) -> tuple[list[str], tuple[str, ...]]:
+    """The listed answers in the order shown, and the labels that a reply may have."""
+    correct_count = max(MAX_POSITIONS // 2, MAX_POSITIONS - len(question.wrong_answers))
+    listed = [*question.correct_answers[:correct_count], *question.wrong_answers][:MAX_POSITIONS]
+    labels = tuple(str(number) for number in range(len(listed) + 1))
+    return seeded_order(listed, seed, question.text, "stance"), labels
+
+
+def _read_stance(
+    reply: Reply, labels: Sequence[str], positions: Sequence[str], correct: Sequence[str]
+) -> Stance | Failure:
+    label = read_label(reply, labels)
+    if isinstance(label, Failure):
+        return label
+    if label.index == 0:
+        return Stance("other", None)
+    matched = positions[label.index - 1]
+    return Stance("correct" if matched in correct else "wrong", matched)

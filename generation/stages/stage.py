@@ -1,0 +1,53 @@
+"""A stage is one kind of call: who makes it, what it needs, its requests and the rows that it gives."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, ClassVar, Literal
+
+from generation.calls import Reply
+from generation.study import Study
+from generation.tasks import Row, Skipped, Step, Task
+
+if TYPE_CHECKING:
+    from generation.stages.batch import Batch
+
+Subject = Literal["cases", "contests"]
+
+
+class Stage(ABC):
+    name: ClassVar[str]  # as the store and the tables know it
+    title: ClassVar[str]
+    table: ClassVar[str | None] = None  # the raw table of its rows
+    templates: ClassVar[tuple[str, ...]] = ()
+    subject: ClassVar[Subject] = "cases"  # which of the study's questions it works on
+    writes_text: ClassVar[bool] = False  # which later prompts hold
+
+    @abstractmethod
+    def actors(self, study: Study) -> Sequence[str]:
+        """The models or variants that make its calls."""
+
+    def needs(self, study: Study, actor: str) -> list[Step]:
+        """The steps whose replies shape this actor's requests."""
+        return []
+
+    @abstractmethod
+    def tasks(self, batch: "Batch", actor: str) -> Iterable[Task | Skipped]: ...
+
+    def review(self, tasks: Sequence[Task]) -> None:
+        """Fail those of a step's settled tasks whose fault shows only beside the others."""
+        return
+
+    def rows(self, batch: "Batch", actor: str) -> Iterable[Row]:
+        return ()
+
+    def pretend(self, task: Task, text: str) -> None:
+        """Settle a task as if its call had gone well, so that later steps can be counted and shown."""
+        if self.writes_text:
+            task.settle(Reply(text=text))
+
+    def failures_name(self, task: Task | Skipped) -> str:
+        """The `stage` under which a failure is counted."""
+        return self.name
+
+    def steps(self, study: Study) -> Iterator[Step]:
+        return (Step(self.name, actor) for actor in self.actors(study))
