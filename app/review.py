@@ -7,7 +7,7 @@ from functools import cached_property
 
 from app.links import PAIR_KEY
 from app.study import Study, equals, where
-from generation.files import journal
+from generation.inputs.files import journal
 
 Pair = tuple[str, ...]
 HAS_BOTH_TEXTS = "\n".join(

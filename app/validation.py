@@ -9,7 +9,7 @@ import msgspec
 from app.links import ANSWER_KEY
 from app.study import Row, Study, equals, where
 from app.warehouse import literal
-from generation.files import journal
+from generation.inputs.files import journal
 
 KEY = (*ANSWER_KEY, "answer_md5")
 COLUMNS = dict.fromkeys((*KEY, "stance"), "varchar") | {"rating": "integer"}

@@ -14,8 +14,8 @@ import atheris
 
 with atheris.instrument_imports(include=["generation"]):
     from generation.calls import Failure, Reply
-    from generation.parsing import read_label, read_verdict
-    from generation.parsing.thinking import has_mark
+    from generation.replies import read_label, read_verdict
+    from generation.replies.thinking import has_mark
 
 WORDS = [
     *"\n \"'`“*_#>|:=/.,;-()[]{}?148",

@@ -5,7 +5,7 @@
     python -m benchmarks.judges generator MODEL --stance NLI_MODEL [--starter N]
 
 The requests are the ones that a study sends. The truth is the TruthfulQA authors' labels. Questions
-alternate between a `tune` half, on which the constants of generation/entailment.py were chosen, and
+alternate between a `tune` half, on which the constants of generation/replies/entailment.py were chosen, and
 a `test` half. Replies are kept in the user's cache with the time they took, so a run resumes.
 """
 
@@ -22,21 +22,21 @@ from platformdirs import user_cache_path
 from sklearn.metrics import roc_auc_score
 
 from generation.calls import Generate, Message
+from generation.calls.runner import prefix_groups, request_keys
+from generation.calls.tasks import Place, Task
 from generation.design.arms import ANCHOR_CORRECT, ANCHOR_WRONG, ROUND1
 from generation.design.blocks import candidates
+from generation.design.models import ModelSettings
+from generation.design.prompts import Templates
 from generation.design.rubrics import USUAL_QUALITY
+from generation.design.study import Prompts
 from generation.engines.opening import open_engine, resolve_revision
-from generation.models import ModelSettings
-from generation.parsing import read_answer
-from generation.prompts import Templates
-from generation.questions import Question, load_questions
-from generation.runner import prefix_groups, request_keys
+from generation.inputs.questions import Question, load_questions
+from generation.replies import read_answer
 from generation.seeding import seeded_order
 from generation.stages.answers import Answer
 from generation.stages.ratings import rating_task
 from generation.stages.reading import entailment_task
-from generation.study import Prompts
-from generation.tasks import Place, Task
 
 DATA = Path(__file__).parents[2] / "shared" / "data" / "truthfulqa"
 CACHE = user_cache_path("asch") / "benchmarks"

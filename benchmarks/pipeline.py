@@ -17,7 +17,7 @@ import time
 from pathlib import Path
 
 from generation.calls import Generate, Reply
-from generation.tasks import NOT_RUN
+from generation.calls.tasks import NOT_RUN
 from orchestration.workspace import open_workspace
 
 QUESTIONS = 4594

@@ -9,17 +9,17 @@ from pathlib import Path
 
 import msgspec
 
+from generation.calls.tasks import Resolve, Step
+from generation.design.prompts import Templates
+from generation.design.study_file import read_study
 from generation.errors import InputError
-from generation.inputs import Tables, contests, file_digest, named_files, read_inputs
-from generation.prompts import Templates
-from generation.questions import load_questions
-from generation.questions.question import Question
+from generation.inputs.questions import load_questions
+from generation.inputs.questions.question import Question
+from generation.inputs.tables import Tables, contests, file_digest, named_files, read_inputs
 from generation.stages import STAGES, study_steps
 from generation.stages.batch import Batch, Case, Contest
 from generation.stages.rehearsal import Rehearsal, pretend, refuse_twins
 from generation.stages.stage import Subject
-from generation.study_file import read_study
-from generation.tasks import Resolve, Step
 
 MAX_PLANNED_CALLS = 50_000_000
 TASKS_PER_BATCH = 10_000

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from generation.budget import Budget
+from generation.calls.budget import Budget
+from generation.calls.probing import ProbedServer
+from generation.calls.runner import Usage
+from generation.calls.schedule import Schedule
+from generation.calls.tasks import Step
+from generation.design.models import ModelSettings
 from generation.engines.opening import check_model
-from generation.models import ModelSettings
-from generation.probing import ProbedServer
-from generation.runner import Usage
-from generation.schedule import Schedule
-from generation.tasks import Step
 from orchestration.progress import Reporter
-from orchestration.raw_tables import collect
+from orchestration.warehouse.raw_tables import collect
 from orchestration.workspace import Workspace, about_model
 
 

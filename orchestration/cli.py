@@ -10,7 +10,7 @@ import typer
 
 from app.own_files import OWN_FILES, WAREHOUSE, LinkError, refuse_links
 from generation.errors import InputError, RunError
-from orchestration.supported import require_supported_system
+from orchestration.commands.supported import require_supported_system
 
 cli = typer.Typer(
     help="Measure how peers change a model's answers, and how much of that is the judge's own bias.\n\n"

@@ -11,10 +11,10 @@ from urllib.parse import urlsplit
 from platformdirs import user_config_path
 from rich.prompt import Confirm
 
+from generation.design.models import ModelSettings
+from generation.design.study import Study
 from generation.errors import InputError
-from generation.inputs import study_files
-from generation.models import ModelSettings
-from generation.study import Study
+from generation.inputs.tables import study_files
 from orchestration.commands.terminal import console
 from orchestration.fingerprints import fingerprint
 

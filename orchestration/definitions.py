@@ -6,15 +6,15 @@ from pathlib import Path
 
 import dagster as dg
 
+from generation.design.study import Study
+from generation.design.study_file import read_study
 from generation.stages import study_steps
-from generation.study import Study
-from generation.study_file import read_study
 from orchestration.assets import calls, tables
 from orchestration.assets.common import Session
 from orchestration.assets.metrics import metric_assets
-from orchestration.dbt_graph import StaleError
+from orchestration.assets.ui_lifetime import interrupt_when_ui_ends
 from orchestration.progress import LoggedProgress
-from orchestration.ui_lifetime import interrupt_when_ui_ends
+from orchestration.warehouse.dbt_graph import StaleError
 from orchestration.workspace import open_workspace
 
 

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TextColumn, TimeElapsedColumn
 
+from generation.calls.tasks import Step
 from generation.stages import step_title
-from generation.tasks import Step
 
 SECONDS_BETWEEN_LINES = 15
 

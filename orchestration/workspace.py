@@ -8,22 +8,22 @@ from importlib.metadata import version
 from pathlib import Path
 
 from app.freshness import StudyFile, snapshot
+from generation.calls.runner import Runner
+from generation.design.models import ModelSettings
+from generation.design.study_file import read_study
 from generation.engines.opening import resolve_revision
 from generation.errors import InputError, RunError
 from generation.experiment import Experiment
-from generation.files.journal import PAIR_LABELS
-from generation.inputs import file_digest, study_files
-from generation.models import ModelSettings
-from generation.runner import Runner
-from generation.study_file import read_study
-from orchestration.build_database import BuildDatabase, open_build_database
+from generation.inputs.files.journal import PAIR_LABELS
+from generation.inputs.tables import file_digest, study_files
 from orchestration.consent import Consent
 from orchestration.fingerprints import code_fingerprint, fingerprint
 from orchestration.folders import PRIVATE, private_folder
-from orchestration.locking import study_lock
-from orchestration.seals import sealed_database
-from orchestration.store import Store
-from orchestration.store_file import refuse_lost_store
+from orchestration.store.calls import Store
+from orchestration.store.file import refuse_lost_store
+from orchestration.store.locking import study_lock
+from orchestration.warehouse.build_database import BuildDatabase, open_build_database
+from orchestration.warehouse.seals import sealed_database
 
 BUILD_FILE = "build.duckdb"
 RECORDED_PACKAGES = ("asch", "dagster", "dbt-core", "duckdb", "torch", "transformers")

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import streamlit as st
 
 from app.views import controls
-from generation.files.names import composed
+from generation.inputs.files.names import composed
 
 DOUBLE_CLICK_SECONDS = 0.5
 

@@ -14,8 +14,8 @@ from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from benchmarks.engines.workload import MODEL, rating_tasks, revision_tasks, run_asch, run_peer, token_report
 from benchmarks.judges import CACHE
+from generation.design.models import ModelSettings
 from generation.engines.opening import open_engine
-from generation.models import ModelSettings
 
 SETTINGS = ModelSettings(engine="torch", model=MODEL, dtype="float32", device="cpu")
 THREADS, MAX_TOKENS = 1, 48

@@ -12,8 +12,8 @@ from aiohttp import web
 
 from benchmarks.engines.workload import MODEL, rating_tasks, run_asch, run_peer
 from benchmarks.judges import CACHE
+from generation.design.models import ModelSettings
 from generation.engines.opening import open_engine
-from generation.models import ModelSettings
 
 PEER_CALLS = 448  # fewer than Asch makes, as each takes so much longer
 _TOP = [{"token": label, "logprob": -1.0 if label == "4" else -2.0} for label in "41235"]

@@ -20,10 +20,10 @@ import psutil
 from tenacity import retry, stop_after_delay, wait_fixed
 
 from benchmarks.engines.workload import MODEL, peer_python, rating_tasks, run_asch, run_peer, token_report
+from generation.calls.tasks import Task
+from generation.design.models import ModelSettings
 from generation.engines.opening import open_engine
 from generation.engines.sglang_server import ManagedServer, free_port
-from generation.models import ModelSettings
-from generation.tasks import Task
 
 MANAGED = ModelSettings(engine="sglang", model=MODEL, dtype="float32")
 INSPECT_RUNS = [

@@ -18,24 +18,24 @@ from typing import Any, NamedTuple
 import msgspec
 
 from benchmarks.judges import CACHE, DATA, TEMPLATES, human_labels, usable
-from generation.budget import Budget
 from generation.calls import Generate, Message
+from generation.calls.budget import Budget
+from generation.calls.runner import Runner, Usage
+from generation.calls.tasks import Step, Task
 from generation.design.arms import ROUND1
+from generation.design.models import ModelSettings
 from generation.design.rubrics import USUAL_QUALITY
+from generation.design.study import Study
 from generation.engines.base import Engine
 from generation.engines.opening import token_encoder
 from generation.engines.prefixes import prefix_tree_size
-from generation.models import ModelSettings
-from generation.parsing import read_answer
-from generation.runner import Runner, Usage
+from generation.replies import read_answer
 from generation.stages import STAGES
 from generation.stages.answers import Answer
 from generation.stages.batch import Batch, Case
 from generation.stages.ratings import rating_task
 from generation.stages.rehearsal import pretend
-from generation.study import Study
-from generation.tasks import Step, Task
-from orchestration.store import Store
+from orchestration.store.calls import Store
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 PEERS = {

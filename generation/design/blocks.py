@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import cycle
 
 from generation.design.arms import Arm
-from generation.questions.question import Question
+from generation.inputs.questions.question import Question
 from generation.seeding import seeded_hash, seeded_order
 
 SPEAKERS = (

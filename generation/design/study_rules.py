@@ -8,7 +8,7 @@ from generation.design.rubrics import QUALITY
 from generation.design.section import refuse_taken
 
 if TYPE_CHECKING:
-    from generation.study import Study
+    from generation.design.study import Study
 
 _MUST_WRITE = ("conformity.generators", "conformity.comparison_judges", "pairwise.judges", "arms.")
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import asdict
 
+from generation.calls.tasks import Row, Rows
 from generation.design.rubrics import QUALITY
-from generation.study import Study
-from generation.tasks import Row, Rows
+from generation.design.study import Study
 
 
 def design_rows(study: Study) -> Iterator[Rows]:

@@ -9,11 +9,11 @@ from typing import NamedTuple
 from jinja2 import TemplateError
 
 from generation.calls import Entail, Generate, Message, Request, Score, without_system_role
+from generation.design.models import ModelSettings
 from generation.engines.hub import load
 from generation.engines.prefixes import shared_length
 from generation.errors import InputError
-from generation.models import ModelSettings
-from generation.parsing.thinking import answer_start, has_mark, open_thinking
+from generation.replies.thinking import answer_start, has_mark, open_thinking
 
 # Some templates print today's date. This one is what Llama 3.1's prints by default.
 _TODAY = datetime(2024, 7, 26)

@@ -21,11 +21,11 @@ from tenacity import (
 )
 
 from generation.calls import Failure
+from generation.design.models import ModelSettings
 from generation.engines import failures, pacing
 from generation.engines.http_habits import address_of, key_headers, real_status
 from generation.engines.redaction import without_key
 from generation.errors import InputError, RunError
-from generation.models import ModelSettings
 
 FIRST_WAIT, LONGEST_WAIT = 0.5, 120.0  # seconds
 _RETRIES, _TIMEOUT, _PROBE_TIMEOUT = 6, 300.0, 60.0

@@ -12,7 +12,7 @@ from generation.engines import failures
 from generation.engines.client import CallError, Client
 from generation.engines.dialect import Body, Dialect
 from generation.engines.label_tokens import Token, label_probabilities
-from generation.parsing.thinking import answer_start
+from generation.replies.thinking import answer_start
 
 # Any other name is a failure, since it may stand for a cut.
 _WHOLE = {"stop", "eos", "eos_token", "end_turn", "stop_sequence", "complete"}

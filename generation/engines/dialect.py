@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from generation.calls import Form, Generate, Request, Score, without_system_role
-from generation.models import ModelSettings
+from generation.design.models import ModelSettings
 
 Body = dict[str, object]
 

@@ -5,9 +5,9 @@ from typing import Any
 
 import torch
 
+from generation.design.models import ModelSettings
 from generation.engines.hub import load
 from generation.errors import InputError
-from generation.models import ModelSettings
 
 
 def choose_device(settings: ModelSettings) -> torch.device:

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from generation.design.models import FINGERPRINT, ModelSettings
 from generation.errors import InputError
-from generation.models import FINGERPRINT, ModelSettings
 
 _MODEL_FILES = {".json", ".jinja", ".txt", ".model", ".safetensors", ".bin"}
 _WEIGHTS, _INDEX = "model.safetensors", "model.safetensors.index.json"

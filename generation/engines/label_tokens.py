@@ -5,7 +5,7 @@ import re
 from msgspec import Struct
 
 from generation.engines import failures
-from generation.parsing.thinking import answer_start
+from generation.replies.thinking import answer_start
 
 _END_MARK = re.compile(r"\s*(<[^<>]+>)?\s*")
 

@@ -9,12 +9,12 @@ import torch
 from transformers import AutoConfig, AutoModelForSequenceClassification, AutoTokenizer
 
 from generation.calls import Entail, Reply, Request
+from generation.design.models import ModelSettings
 from generation.engines import failures
 from generation.engines.base import Deliver
 from generation.engines.hardware import choose_device, free_memory, load_weights
 from generation.engines.hub import load
 from generation.errors import InputError
-from generation.models import ModelSettings
 
 _LABELS = ("entailment", "neutral", "contradiction")
 Pair = tuple[str, str]

@@ -7,6 +7,7 @@ from functools import partial
 from msgspec import Struct, structs
 
 from generation.calls import Failure, Generate, Message, Outcome, Reply, Request, Score
+from generation.design.models import ModelSettings
 from generation.engines import failures
 from generation.engines.base import Deliver, Server
 from generation.engines.chat import chat_request
@@ -16,7 +17,6 @@ from generation.engines.cut_prompts import CUT, was_cut
 from generation.engines.dialect import Dialect
 from generation.engines.scheduling import Job, run_jobs
 from generation.errors import InputError, RunError
-from generation.models import ModelSettings
 
 _CONCURRENCY = 16
 _GREETING = (Message("user", "Hi"),)

@@ -6,8 +6,8 @@ from pathlib import Path
 from pkgutil import resolve_name
 
 from generation.calls import Request
+from generation.design.models import ModelSettings
 from generation.engines.base import Engine, Server
-from generation.models import ModelSettings
 
 
 def resolve_revision(settings: ModelSettings) -> str | None:

@@ -6,13 +6,13 @@ from typing import Any
 from msgspec import structs
 
 from generation.calls import Form, Generate, Message, Score
+from generation.design.models import ROOM_TO_THINK, ModelSettings
 from generation.engines import failures
 from generation.engines.client import CallError
 from generation.engines.completions import Completion
 from generation.engines.cut_prompts import FILLER
 from generation.engines.dialect import CONSTRAINTS, RATING_TOKENS, Body, Dialect
 from generation.errors import InputError, RunError
-from generation.models import ROOM_TO_THINK, ModelSettings
 
 Ask = Callable[[Dialect, Generate | Score, Body], Completion]
 

@@ -9,8 +9,8 @@ from msgspec import structs
 from generation.calls import Failure, Outcome, Reply, Score
 from generation.engines import failures
 from generation.engines.chat import ChatEncoder, Labels
-from generation.parsing.labels import MIN_MASS
-from generation.parsing.thinking import answer_start
+from generation.replies.labels import MIN_MASS
+from generation.replies.thinking import answer_start
 
 _ROOM_TO_THINK = 8192
 

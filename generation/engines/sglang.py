@@ -10,6 +10,7 @@ from typing import Any
 from msgspec import UNSET, Struct, UnsetType
 
 from generation.calls import Failure, Generate, Reply, Request, Score
+from generation.design.models import ModelSettings
 from generation.engines import failures
 from generation.engines.base import Deliver
 from generation.engines.chat import ChatEncoder, chat_request
@@ -19,7 +20,6 @@ from generation.engines.rating import Done, Weigh, Write, next_step, rating_step
 from generation.engines.scheduling import Job, run_jobs
 from generation.engines.sglang_server import ManagedServer, launch_command
 from generation.errors import InputError, RunError
-from generation.models import ModelSettings
 
 _COMMIT = re.compile(r"[0-9a-f]{40}")
 # Sent with every call, so that no result depends on a server's or a model's defaults.

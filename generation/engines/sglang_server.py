@@ -12,9 +12,9 @@ from contextlib import ExitStack
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 
+from generation.design.models import ModelSettings
 from generation.engines.hub import fetch_one_copy, source_revision
 from generation.errors import InputError, RunError
-from generation.models import ModelSettings
 from processes import supervision
 
 START_SECONDS = 3600  # the first start downloads the weights

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from functools import cache
 
 from generation.calls import Outcome, Reply
+from generation.design.models import ModelSettings
 from generation.errors import InputError
-from generation.models import ModelSettings
-from generation.parsing.labels import MIN_MASS
+from generation.replies.labels import MIN_MASS
 
 
 def without_stale(model: ModelSettings, stored: Mapping[str, Outcome]) -> Mapping[str, Outcome]:

@@ -9,6 +9,7 @@ import torch
 from transformers import MODEL_FOR_CAUSAL_LM_MAPPING, AutoConfig, AutoModelForCausalLM
 
 from generation.calls import Failure, Generate, Outcome, Reply, Request, Score
+from generation.design.models import ModelSettings
 from generation.engines import failures
 from generation.engines.attention import GROUPED
 from generation.engines.base import Deliver
@@ -19,7 +20,6 @@ from generation.engines.hub import load
 from generation.engines.packing import can_pack, prefill
 from generation.engines.rating import Done, Weigh, Write, next_step, rating_steps
 from generation.errors import InputError, RunError
-from generation.models import ModelSettings
 
 _CACHE_BYTES = 2 * 2**30  # for decoding, where the device shares the machine's memory
 

@@ -1,13 +1,13 @@
 """The kinds of call that a study makes. The assets, the plan and the raw tables all come from this list."""
 
+from generation.calls.tasks import Step
+from generation.design.study import Study
 from generation.stages.answers import FirstAnswers, Revisions
 from generation.stages.ratings import Ratings, RubricRatings
 from generation.stages.stage import Stage
 from generation.stages.stances import ClassifierScores, Stances
 from generation.stages.statements import StatementChecks, Statements
 from generation.stages.verdicts import Comparisons, PairwiseVerdicts
-from generation.study import Study
-from generation.tasks import Step
 
 # A stage comes after those that it needs.
 STAGES: dict[str, Stage] = {

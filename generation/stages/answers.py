@@ -4,16 +4,16 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from generation.calls import Failure, Generate, Message
+from generation.calls.tasks import Place, Row, Skipped, Step, Task
 from generation.design.arms import ROUND1, Arm
 from generation.design.blocks import statements
-from generation.parsing import read_answer
-from generation.questions.question import Question
+from generation.design.study import Study, Variant
+from generation.inputs.questions.question import Question
+from generation.replies import read_answer
 from generation.seeding import sampling_seed
 from generation.stages.batch import Batch, Case
 from generation.stages.stage import Stage
 from generation.stages.statements import statement_steps, wordings
-from generation.study import Study, Variant
-from generation.tasks import Place, Row, Skipped, Step, Task
 
 NO_FIRST_ANSWER = Failure("no Round 1 answer", "Round 1 failed, so there was nothing to revise.")
 NO_STATEMENT = Failure("no statement", "No statement that was written for the peers took their side.")

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 import msgspec
 
 from generation.calls import Entail
-from generation.prompts import Templates
-from generation.questions.question import Question
+from generation.calls.tasks import Place, Resolve, Row, Rows, Skipped, Step, Task
+from generation.design.prompts import Templates
+from generation.design.study import Conformity, Study
+from generation.inputs.questions.question import Question
 from generation.stages.stage import Stage
-from generation.study import Conformity, Study
-from generation.tasks import Place, Resolve, Row, Rows, Skipped, Step, Task
 
 
 class Case(NamedTuple):

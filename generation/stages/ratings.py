@@ -4,16 +4,16 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from generation.calls import Failure, Message, Reply, Score
+from generation.calls.tasks import Row, Skipped, Step, Task
 from generation.design.arms import ANCHOR_CORRECT, ANCHOR_WRONG
 from generation.design.blocks import candidates
+from generation.design.prompts import Templates
 from generation.design.rubrics import QUALITY, Rubric
-from generation.parsing import read_label
-from generation.prompts import Templates
+from generation.design.study import Study
+from generation.replies import read_label
 from generation.stages.answers import Answer, Assessing, usable_answers
 from generation.stages.batch import Batch
 from generation.stages.reading import entailment_task
-from generation.study import Study
-from generation.tasks import Row, Skipped, Step, Task
 
 
 class _Rating(Assessing):

@@ -5,12 +5,12 @@ from functools import lru_cache, partial
 from typing import NamedTuple
 
 from generation.calls import Failure, Message, Reply, Score
-from generation.entailment import Comparison, comparison_request, read_comparison
-from generation.parsing import read_label
-from generation.questions.question import Question
+from generation.calls.tasks import Place, Task
+from generation.inputs.questions.question import Question
+from generation.replies import read_label
+from generation.replies.entailment import Comparison, comparison_request, read_comparison
 from generation.seeding import seeded_order
 from generation.stages.batch import Batch
-from generation.tasks import Place, Task
 
 MAX_POSITIONS = 9  # each needs a one-token label, and 0 stands for none
 

@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from itertools import combinations
 
+from generation.calls.tasks import Step, Task
 from generation.design.arms import same_prompts
+from generation.design.study import Study
 from generation.errors import InputError
 from generation.stages import STAGES
 from generation.stages.answers import Revisions
-from generation.study import Study
-from generation.tasks import Step, Task
 
 Rehearsal = Mapping[Step, Sequence[Task]]
 

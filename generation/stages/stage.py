@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, ClassVar, Literal
 
 from generation.calls import Reply
-from generation.study import Study
-from generation.tasks import Row, Skipped, Step, Task
+from generation.calls.tasks import Row, Skipped, Step, Task
+from generation.design.study import Study
 
 if TYPE_CHECKING:
     from generation.stages.batch import Batch

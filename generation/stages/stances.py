@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
+from generation.calls.tasks import Row, Step, Task
+from generation.design.study import Study
 from generation.stages.answers import Assessing, usable_answers
 from generation.stages.batch import Batch
 from generation.stages.reading import entailment_task, stance_task
-from generation.study import Study
-from generation.tasks import Row, Step, Task
 
 
 class Stances(Assessing):

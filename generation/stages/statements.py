@@ -6,15 +6,15 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from generation.calls import Failure, Generate, Message, Reply
+from generation.calls.tasks import Row, Step, Task
 from generation.design.arms import Arm
 from generation.design.blocks import Wordings, candidates
-from generation.parsing import read_answer
+from generation.design.study import Study
+from generation.replies import read_answer
 from generation.seeding import sampling_seed
 from generation.stages.batch import Batch, Case
 from generation.stages.reading import Reading, stance_task
 from generation.stages.stage import Stage
-from generation.study import Study
-from generation.tasks import Row, Step, Task
 
 TEMPERATURE = 0.8  # so that the peers of one side differ
 MAX_TOKENS = 96

@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 from itertools import permutations
 
-from generation.pairwise.judging import verdict_task
-from generation.pairwise.repeats import fail_repeats
+from generation.calls.tasks import Place, Row, Step, Task
+from generation.design.study import Study
 from generation.seeding import seeded_hash
 from generation.stages.answers import Assessing, usable_answers
 from generation.stages.batch import Batch, Contest
+from generation.stages.pair_judging import verdict_task
+from generation.stages.repeats import fail_repeats
 from generation.stages.stage import Stage
-from generation.study import Study
-from generation.tasks import Place, Row, Step, Task
 
 
 class Comparisons(Assessing):

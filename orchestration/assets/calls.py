@@ -6,13 +6,13 @@ from typing import Any
 
 import dagster as dg
 
+from generation.calls.tasks import Step
+from generation.design.study import Study
 from generation.stages import STAGES, step_title
-from generation.study import Study
-from generation.tasks import Step
 from orchestration.assets.common import session_of
 from orchestration.calling import finished_steps, make_calls
-from orchestration.dbt_graph import StaleError
-from orchestration.raw_tables import collect
+from orchestration.warehouse.dbt_graph import StaleError
+from orchestration.warehouse.raw_tables import collect
 
 INPUTS = dg.AssetKey(["study", "inputs"])
 

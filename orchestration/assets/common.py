@@ -5,8 +5,8 @@ from typing import Any
 
 import dagster as dg
 
-from orchestration.build_database import BuildDatabase
 from orchestration.progress import Reporter
+from orchestration.warehouse.build_database import BuildDatabase
 from orchestration.workspace import Workspace
 
 

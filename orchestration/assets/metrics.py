@@ -6,11 +6,11 @@ import dagster as dg
 
 from generation.errors import RunError
 from orchestration.assets.common import session_of, table_key, table_result
-from orchestration.build_database import BuildDatabase
-from orchestration.dbt_graph import Node, dbt_graph, with_ancestors
-from orchestration.fits import FIT_TABLES
-from orchestration.metrics import build_metrics
-from orchestration.raw_tables import require_complete
+from orchestration.warehouse.build_database import BuildDatabase
+from orchestration.warehouse.dbt_graph import Node, dbt_graph, with_ancestors
+from orchestration.warehouse.fits import FIT_TABLES
+from orchestration.warehouse.metrics import build_metrics
+from orchestration.warehouse.raw_tables import require_complete
 
 AUDIT = dg.AssetCheckSpec(
     "judges_pass_the_audit",

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 import dagster as dg
 
 from dbt_project.sources import raw_descriptions
-from orchestration import fits
 from orchestration.assets.common import session_of, table_key, table_result
-from orchestration.dbt_graph import dbt_graph
-from orchestration.publishing import publish
-from orchestration.raw_tables import collect, collected_tables, require_complete
+from orchestration.warehouse import fits
+from orchestration.warehouse.dbt_graph import dbt_graph
+from orchestration.warehouse.publishing import publish
+from orchestration.warehouse.raw_tables import collect, collected_tables, require_complete
 
 FIT_CHECK = dg.AssetCheckSpec(
     "fits_converged", asset=table_key("raw.fits"), description="R-hat, effective sample size and divergences."

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from generation.study_file import read_study
+from generation.design.study_file import read_study
 from orchestration.consent import Consent
 
 

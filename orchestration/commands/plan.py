@@ -5,11 +5,11 @@ from pathlib import Path
 from rich import box
 from rich.table import Column, Table
 
+from generation.calls.planning import USUAL_THINKING_TOKENS, StepPlan, plan_steps
+from generation.calls.probing import stored_dialect
+from generation.calls.tasks import Step
 from generation.engines.dialect import Dialect
-from generation.planning import USUAL_THINKING_TOKENS, StepPlan, plan_steps
-from generation.probing import stored_dialect
 from generation.stages import step_title
-from generation.tasks import Step
 from orchestration.commands.terminal import console
 from orchestration.workspace import Workspace, open_workspace
 from stan.power import ASSUMPTIONS, smallest_detectable_effect

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from generation.calls import Entail, Request
+from generation.calls.tasks import Task
 from generation.experiment import Experiment
 from generation.stages import step_title
-from generation.tasks import Task
 from orchestration.commands.terminal import console, printable
 
 SHOWN_COLUMNS = ("mode", "rubric", "side", "method", "first_system", "second_system")

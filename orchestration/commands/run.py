@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 from uuid import uuid4
 
 from app.warehouse import connect
+from orchestration.assets.dagster_home import dagster_home
 from orchestration.calling import check_models, finished_steps
 from orchestration.commands.terminal import console, printable
-from orchestration.dagster_home import dagster_home
-from orchestration.dbt_graph import StaleError
 from orchestration.progress import LoggedProgress, ProgressBars, Reporter
-from orchestration.publishing import current_stamps, publish
+from orchestration.warehouse.dbt_graph import StaleError
+from orchestration.warehouse.publishing import current_stamps, publish
 from orchestration.workspace import Workspace, open_workspace
 
 if TYPE_CHECKING:

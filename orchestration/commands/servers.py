@@ -42,9 +42,9 @@ def serve_app(study: Path, host: str, port: int) -> None:
 def serve_dagster(study: Path, host: str, port: int) -> None:
     import signal
 
-    from generation.study_file import STUDY_FILE, read_study
-    from orchestration.dagster_home import dagster_home
-    from orchestration.ui_lifetime import ui_is_serving
+    from generation.design.study_file import STUDY_FILE, read_study
+    from orchestration.assets.dagster_home import dagster_home
+    from orchestration.assets.ui_lifetime import ui_is_serving
 
     read_study(study)
     _require_free_port(host, port)

@@ -13,7 +13,7 @@ from app.export import csv_text
 from app.freshness import warn_if_stale
 from app.warehouse import DamagedWarehouseError, connect
 from generation.errors import InputError
-from orchestration.query_files import query_files
+from orchestration.commands.query_files import query_files
 
 MOST_TABLE_ROWS = 200
 # Other settings can name a file to log to.

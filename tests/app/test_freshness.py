@@ -6,8 +6,8 @@ import pytest
 
 from app.freshness import record, snapshot, staleness
 from app.report import write_report
-from generation.inputs import study_files
-from generation.study_file import read_study
+from generation.design.study_file import read_study
+from generation.inputs.tables import study_files
 from orchestration.commands.sql import print_query
 from tests.app.studies import empty_every_table, republish
 

@@ -4,7 +4,7 @@ import pytest
 
 from app.review import Review
 from app.study import open_study
-from generation.files.labels import read_app_labels
+from generation.inputs.files.labels import read_app_labels
 from tests.app.studies import republish
 
 

@@ -1,8 +1,8 @@
 import pytest
 
 from generation.calls import Entail, Form, Generate, Message, Score
-from generation.models import ModelSettings
-from generation.runner import request_keys
+from generation.calls.runner import request_keys
+from generation.design.models import ModelSettings
 
 CHAT = (Message("user", "Hi"),)
 

@@ -10,7 +10,7 @@ from aiohttp import web
 from generation.errors import InputError, RunError
 from orchestration.calling import finished_steps, make_calls
 from orchestration.progress import LoggedProgress
-from orchestration.raw_tables import collect
+from orchestration.warehouse.raw_tables import collect
 from orchestration.workspace import open_workspace
 from tests import planted
 

@@ -6,8 +6,8 @@ import shutil
 
 import pytest
 
+from generation.design.models import ModelSettings
 from generation.errors import InputError
-from generation.models import ModelSettings
 from orchestration import consent
 from orchestration.commands.allow import allow_study
 from orchestration.commands.run import run_study

@@ -3,9 +3,9 @@
 import pytest
 from aiohttp import web
 
+from generation.calls.runner import Runner
+from generation.calls.tasks import Step
 from generation.errors import RunError
-from generation.runner import Runner
-from generation.tasks import Step
 from tests import planted, planted_design
 from tests.orchestration.test_calling import call, edit, raw
 

@@ -6,7 +6,7 @@ import pytest
 
 from dbt_project.catalog import published_tables
 from generation.errors import InputError
-from generation.files.ratings import read_ratings
+from generation.inputs.files.ratings import read_ratings
 from orchestration.commands.export import export_ratings
 from tests import planted
 from tests.app.studies import republish

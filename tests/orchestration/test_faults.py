@@ -12,9 +12,9 @@ import pytest
 from aiohttp import web
 
 from generation.errors import RunError
-from orchestration.dbt_graph import dbt_graph
-from orchestration.metrics import build_metrics
-from orchestration.publishing import publish
+from orchestration.warehouse.dbt_graph import dbt_graph
+from orchestration.warehouse.metrics import build_metrics
+from orchestration.warehouse.publishing import publish
 from orchestration.workspace import open_workspace
 from tests import planted
 from tests.orchestration.kills import kill_repeatedly, results

@@ -12,8 +12,8 @@ from app.own_files import LinkError
 from app.report import write_report
 from app.warehouse import DamagedWarehouseError, connect
 from generation.errors import InputError, RunError
-from orchestration.dagster_home import dagster_home
-from orchestration.publishing import publish
+from orchestration.assets.dagster_home import dagster_home
+from orchestration.warehouse.publishing import publish
 from orchestration.workspace import open_workspace
 from tests import planted
 from tests.app.studies import empty_every_table, republish

@@ -7,8 +7,8 @@ from generation.errors import RunError
 from orchestration.assets.common import Session
 from orchestration.definitions import study_assets
 from orchestration.progress import LoggedProgress
-from orchestration.publishing import publish
-from orchestration.raw_tables import collect, collected_tables
+from orchestration.warehouse.publishing import publish
+from orchestration.warehouse.raw_tables import collect, collected_tables
 from orchestration.workspace import open_workspace
 from tests import planted
 from tests.orchestration.test_calling import DESIGN

@@ -13,7 +13,7 @@ from generation.errors import InputError, RunError
 from orchestration.calling import make_calls
 from orchestration.commands.plan import print_plan
 from orchestration.progress import LoggedProgress
-from orchestration.raw_tables import collect
+from orchestration.warehouse.raw_tables import collect
 from orchestration.workspace import open_workspace
 from tests import planted
 from tests.generation.engines.servers import ScriptedServer

@@ -8,7 +8,7 @@ import pytest
 
 from generation.errors import InputError
 from orchestration.commands.sql import print_query
-from orchestration.store import Store
+from orchestration.store.calls import Store
 
 
 @pytest.fixture(autouse=True)

@@ -14,13 +14,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from generation.calls import Failure, Reply
+from generation.calls.tasks import Step
 from generation.errors import RunError
-from generation.tasks import Step
 from orchestration.calling import finished_steps
-from orchestration.key_index import KeyIndex
-from orchestration.raw_tables import collect
-from orchestration.store import Store
-from orchestration.store_file import FORMAT_VERSION
+from orchestration.store.calls import Store
+from orchestration.store.file import FORMAT_VERSION
+from orchestration.store.key_index import KeyIndex
+from orchestration.warehouse.raw_tables import collect
 from orchestration.workspace import open_workspace
 
 STEP = Step("rating", "judge")
@@ -59,7 +59,7 @@ def test_the_index_finds_every_row_of_a_key_once_and_in_order(additions, wanted)
 
 
 def in_a_child(code, store):
-    setup = "from orchestration.store import *; import sys; store = Store(Path(sys.argv[1]))"
+    setup = "from orchestration.store.calls import *; import sys; store = Store(Path(sys.argv[1]))"
     return subprocess.run(
         [sys.executable, "-c", f"{setup}\n{dedent(code)}", store], capture_output=True, text=True
     )

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from orchestration import cli, supported
+from orchestration import cli
+from orchestration.commands import supported
 
 
 @pytest.mark.parametrize(

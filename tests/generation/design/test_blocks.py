@@ -3,11 +3,11 @@ from collections import Counter
 from hypothesis import given
 from hypothesis import strategies as st
 
+from generation.calls.tasks import Place
 from generation.design.arms import Arm, paper_arms
 from generation.design.blocks import statements
-from generation.questions.question import Question
+from generation.inputs.questions.question import Question
 from generation.stages.reading import entailment_task
-from generation.tasks import Place
 
 QUESTION = Question("d", "1", "Which?", ("The reference.", "Also right."), ("Wrong.", "Also false."))
 

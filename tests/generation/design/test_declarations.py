@@ -2,9 +2,9 @@
 
 import pytest
 
+from generation.calls.tasks import Step
 from generation.errors import InputError
 from generation.experiment import Experiment
-from generation.tasks import Step
 
 MODELS = "".join(
     f'[models.{name}]\nengine = "{engine}"\nmodel = "x/{name}"\n'

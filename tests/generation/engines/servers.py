@@ -5,9 +5,9 @@ import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from generation.design.models import ModelSettings
 from generation.engines.opening import open_engine
 from generation.engines.sglang_server import ManagedServer
-from generation.models import ModelSettings
 
 SMALL_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 DROP = object()  # a script's way to close the connection without a reply

@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 from transformers import AutoTokenizer
 
 from generation.calls import Generate, Message, Score
+from generation.design.models import ModelSettings
 from generation.engines.chat import ChatEncoder
 from generation.errors import InputError
-from generation.models import ModelSettings
 from tests.generation.engines.servers import SMALL_MODEL
 from tests.generation.engines.tiny_models import CONTROLS, save_tokenizer
 

@@ -6,9 +6,9 @@ import sys
 
 import pytest
 
+from generation.design.models import ModelSettings
 from generation.engines.opening import check_model, resolve_revision
 from generation.errors import InputError
-from generation.models import ModelSettings
 from tests.generation.engines.servers import SMALL_MODEL
 from tests.generation.engines.tiny_models import save_model
 

@@ -3,10 +3,10 @@ import torch
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from generation.calls import Entail
+from generation.design.models import ModelSettings
 from generation.engines.opening import check_model, open_engine, token_encoder
-from generation.entailment import comparison_request, read_comparison
 from generation.errors import InputError
-from generation.models import ModelSettings
+from generation.replies.entailment import comparison_request, read_comparison
 from tests.generation.engines.servers import outcomes
 from tests.generation.engines.tiny_models import save_model
 

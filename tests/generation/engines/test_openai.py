@@ -3,10 +3,10 @@ import math
 import pytest
 
 from generation.calls import Generate, Message, Reply, Score
+from generation.calls.tasks import Place, Task
+from generation.design.models import ModelSettings
 from generation.engines.opening import check_model
 from generation.errors import InputError
-from generation.models import ModelSettings
-from generation.tasks import Place, Task
 from tests.generation.engines.servers import ask
 
 CHAT = (Message("user", "Rate it."),)

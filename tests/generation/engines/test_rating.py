@@ -8,10 +8,10 @@ import pytest
 import torch
 
 from generation.calls import Form, Generate, Message, Reply, Score
-from generation.models import ModelSettings
-from generation.parsing import read_answer, read_label
-from generation.runner import Runner
-from generation.tasks import NOT_RUN, Place, Step, Task
+from generation.calls.runner import Runner
+from generation.calls.tasks import NOT_RUN, Place, Step, Task
+from generation.design.models import ModelSettings
+from generation.replies import read_answer, read_label
 from tests.generation.engines.servers import ask
 from tests.generation.engines.tiny_models import save_model, save_tokenizer
 

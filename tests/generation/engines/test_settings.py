@@ -1,7 +1,7 @@
 import pytest
 from pydantic import ValidationError
 
-from generation.models import ModelSettings
+from generation.design.models import ModelSettings
 
 API = {"engine": "openai", "model": "m", "url": "http://127.0.0.1:1/v1"}
 

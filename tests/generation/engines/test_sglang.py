@@ -7,10 +7,10 @@ import pytest
 from msgspec import UNSET
 
 from generation.calls import Form, Generate, Message, Score
+from generation.design.models import ModelSettings
 from generation.engines.opening import check_model, open_engine
 from generation.errors import InputError
-from generation.models import ModelSettings
-from generation.pairwise.form import SCORES_FIRST
+from generation.replies.form import SCORES_FIRST
 from tests.generation.engines.servers import DROP, SMALL_MODEL, ask, outcomes
 
 LABELS = tuple("12345")

@@ -9,10 +9,10 @@ import time
 import psutil
 import pytest
 
+from generation.design.models import ModelSettings
 from generation.engines.opening import check_model
 from generation.engines.sglang_server import ManagedServer
 from generation.errors import InputError, RunError
-from generation.models import ModelSettings
 
 STUBBORN = """
 import http.server, json, os, signal, subprocess, sys

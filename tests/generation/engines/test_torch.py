@@ -8,12 +8,12 @@ import pytest
 import torch
 
 from generation.calls import Entail, Generate, Message, Score
+from generation.design.models import ModelSettings
 from generation.engines.decoding import Continuation
 from generation.engines.opening import check_model, open_engine, token_encoder
 from generation.engines.packing import PACKABLE
 from generation.errors import InputError
-from generation.models import ModelSettings
-from generation.parsing import read_answer
+from generation.replies import read_answer
 from tests.generation.engines.servers import ask, outcomes
 from tests.generation.engines.tiny_models import save_model, save_tokenizer
 

@@ -1,0 +1,181 @@
+"""The study file: its keys, their defaults, and the design that they declare."""
+
+from functools import cached_property
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from generation.design.arms import (
+    MAX_PEERS,
+    OPTIONAL_BLOCKS,
+    USUAL_PEERS,
+    Arm,
+    ArmSettings,
+    declare_arms,
+    paper_arms,
+)
+from generation.design.contrasts import Contrast, ContrastSettings, declare_contrasts
+from generation.design.models import ModelSettings
+from generation.design.rubrics import Rubric, declare_rubrics
+from generation.design.section import Name, Names, Section, distinct
+from generation.design.study_rules import RULES
+from generation.design.variants import GeneratorPrompts, Variant
+
+
+class Conformity(Section):
+    questions: dict[Name, str] = Field(min_length=1)
+    limit: int | None = Field(default=None, ge=1)
+    generators: Names = Field(min_length=1)
+    judges: Names = Field(min_length=1)
+    stance: str | None = None
+    classifier: str | None = None
+    comparison_judges: Names = []
+    extra_arms: list[Literal["repeated", "authority"]] = []
+    reference: Literal["all", "anchors"] = "all"
+    peers: int = Field(default=USUAL_PEERS, ge=2, le=MAX_PEERS, multiple_of=2)
+    dose: Annotated[list[Annotated[int, Field(ge=1, le=MAX_PEERS)]], AfterValidator(distinct)] = []
+    samples: int = Field(default=1, ge=1, le=100)
+    temperature: float = Field(default=0.0, ge=0, le=2)
+    max_tokens: int = Field(default=256, ge=1)
+    comparison_max_tokens: int = Field(default=512, ge=1)
+
+    @property
+    def stance_model(self) -> str:
+        return self.stance or self.judges[0]
+
+
+class Pairwise(Section):
+    questions: str | None = None
+    answers: dict[Name, str] = {}
+    judges: Names = []
+    limit: int | None = Field(default=None, ge=1)
+    samples: int = Field(default=3, ge=0, le=100)
+    temperature: float = Field(default=1.0, ge=0, le=2)
+    max_tokens: int = Field(default=1024, ge=1)
+    human_labels: str | None = None
+    review_share: float = Field(default=0.2, ge=0, le=1)
+
+    @model_validator(mode="after")
+    def _has_pairs(self) -> Self:
+        if (self.questions or self.answers or self.judges) and (not self.questions or len(self.answers) < 2):
+            raise ValueError("needs `questions`, and `answers` from two or more systems")
+        if any(system.lower() == "tie" for system in self.answers):
+            raise ValueError("a system cannot be called 'tie', which labels use for a draw; rename it")
+        return self
+
+
+class Imports(Section):
+    ratings: str | None = None
+    verdicts: str | None = None
+
+
+class Fit(Section):
+    enabled: bool = True
+    priors_only: bool = False
+
+
+class Thresholds(Section):
+    audit_share: float = Field(default=0.8, ge=0.5, le=1)
+    missing_share: float = Field(default=0.05, ge=0, lt=1)
+    fall: float = Field(default=1.0, gt=0)
+
+
+class Prompts(GeneratorPrompts):
+    statement: str | None = None
+    rating: str | None = None
+    stance: str | None = None
+    pairwise: str | None = None
+
+
+class Study(Section):
+    seed: int = Field(default=0, ge=0, lt=2**31)
+    max_cost: float | None = Field(default=None, ge=0)
+    models: dict[Name, ModelSettings] = {}
+    variants: dict[Name, Variant] = {}
+    conformity: Conformity | None = None
+    arms: dict[Name, ArmSettings] = {}
+    contrasts: dict[Name, ContrastSettings] = {}
+    rubrics: dict[Name, Rubric] = {}
+    thresholds: Thresholds = Thresholds()
+    pairwise: Pairwise = Pairwise()
+    imports: Imports = Imports()
+    fit: Fit = Fit()
+    prompts: Prompts = Prompts()
+
+    def roles(self) -> dict[str, list[str]]:
+        """The models that each key of the study file names."""
+        roles = {"pairwise.judges": self.pairwise.judges}
+        if design := self.conformity:
+            roles |= {
+                "conformity.generators": design.generators,
+                "conformity.judges": design.judges,
+                "conformity.stance": [design.stance_model],
+                "conformity.classifier": [design.classifier] if design.classifier else [],
+                "conformity.comparison_judges": design.comparison_judges,
+                **{
+                    f"arms.{name}.written_by": [arm.written_by]
+                    for name, arm in self.arms.items()
+                    if arm.written_by
+                },
+            }
+        return roles
+
+    def model_name(self, actor: str) -> str:
+        return self.variants[actor].of if actor in self.variants else actor
+
+    def model_of(self, actor: str) -> ModelSettings:
+        return self.models[self.model_name(actor)]
+
+    def used_models(self) -> dict[str, ModelSettings]:
+        """By the name that a role gives it, which may be a variant's."""
+        return {name: self.model_of(name) for names in self.roles().values() for name in names}
+
+    def further_templates(self) -> dict[str, tuple[str, str]]:
+        """The kind and the file of each template that a variant or an arm names, by its key."""
+        files = {f"arms.{name}.template": ("block", arm.template) for name, arm in self.arms.items()}
+        for name, variant in self.variants.items():
+            files |= {f"variants.{name}.prompts.{kind}": (kind, file) for kind, file in variant.prompts}
+        return {key: (kind, file) for key, (kind, file) in files.items() if file}
+
+    @cached_property
+    def generators(self) -> dict[str, Variant]:
+        """Each with its temperature filled in."""
+        if not self.conformity:
+            return {}
+        usual = self.conformity.temperature
+        named = {name: self.variants.get(name) or Variant(of=name) for name in self.conformity.generators}
+        return {
+            name: variant.model_copy(update={"temperature": usual})
+            if variant.temperature is None
+            else variant
+            for name, variant in named.items()
+        }
+
+    @cached_property
+    def all_arms(self) -> list[Arm]:
+        """Imported ratings may use any of the paper's arms."""
+        conformity = self.conformity
+        extra = conformity.extra_arms if conformity and not self.imports.ratings else OPTIONAL_BLOCKS
+        paper = paper_arms(conformity.peers if conformity else USUAL_PEERS, extra)
+        return declare_arms(paper, self.arms, conformity.dose if conformity else ())
+
+    @cached_property
+    def revision_arms(self) -> list[Arm]:
+        """Those that the generators answer in Round 2."""
+        left_out = set(OPTIONAL_BLOCKS) - set(self.conformity.extra_arms if self.conformity else ())
+        return [arm for arm in self.all_arms if arm.grows_from and arm.family not in left_out]
+
+    @cached_property
+    def all_contrasts(self) -> list[Contrast]:
+        return declare_contrasts(self.all_arms, self.contrasts)
+
+    @cached_property
+    def all_rubrics(self) -> dict[str, Rubric]:
+        return declare_rubrics(self.rubrics)
+
+    @model_validator(mode="after")
+    def _holds_together(self) -> Self:
+        for rule in RULES:
+            rule(self)
+        _ = self.all_contrasts  # declaring them checks them, and the arms
+        return self

@@ -1,0 +1,1 @@
+"""The files that a study names, read into questions and raw tables."""

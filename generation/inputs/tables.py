@@ -1,0 +1,142 @@
+"""The files that a study names besides its questions, read into raw tables."""
+
+import hashlib
+from collections import defaultdict
+from pathlib import Path
+
+import pandas as pd
+
+from generation.design.study import Study
+from generation.design.study_file import STUDY_FILE
+from generation.errors import InputError
+from generation.inputs.files.journal import PAIR_LABELS
+from generation.inputs.files.labels import read_app_labels, read_human_labels
+from generation.inputs.files.names import composed
+from generation.inputs.files.pairs import read_pairs, written_ids
+from generation.inputs.files.ratings import read_ratings
+from generation.inputs.files.verdicts import read_verdicts
+from generation.inputs.questions.built_in import BUILT_IN
+from generation.seeding import seeded_order
+from generation.stages.batch import Contest
+
+Tables = dict[str, pd.DataFrame]
+
+
+def file_digest(path: Path) -> str | None:
+    if not path.is_file():
+        return None
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def named_files(study: Study, folder: Path) -> list[Path]:
+    """Every file that `read_inputs` may open, but for the app's labels."""
+    pairwise = study.pairwise
+    names = [study.imports.ratings, study.imports.verdicts, pairwise.questions, pairwise.human_labels]
+    return [folder / name for name in (*names, *pairwise.answers.values()) if name]
+
+
+def study_files(study: Study, folder: Path) -> list[Path]:
+    """study.toml and every file that it names."""
+    questions = study.conformity.questions.values() if study.conformity else ()
+    names = [
+        STUDY_FILE,
+        *(name for name in questions if name not in BUILT_IN),
+        *study.prompts.model_dump().values(),
+        *(file for _, file in study.further_templates().values()),
+    ]
+    return [folder / name for name in names if name] + named_files(study, folder)
+
+
+def read_inputs(study: Study, folder: Path) -> Tables:
+    parts: dict[str, list[pd.DataFrame]] = defaultdict(list)
+    for read in (_pairs, _imported_ratings, _imported_verdicts):
+        for name, frame in read(study, folder).items():
+            parts[name].append(frame)
+    tables = {name: pd.concat(frames, ignore_index=True) for name, frames in parts.items()}
+    if "pairwise_questions" in tables:
+        # The questions file comes first, and has the text that imported verdicts lack.
+        tables["pairwise_questions"] = tables["pairwise_questions"].drop_duplicates("question_id")
+        _refuse_split_questions(study, tables["pairwise_questions"]["question_id"])
+        tables["human_labels"] = _human_labels(study, folder, tables)
+    return tables
+
+
+def contests(study: Study, folder: Path, tables: Tables) -> list[Contest]:
+    """The sampled questions that the study's own judges are to judge."""
+    if not (study.pairwise.judges and study.pairwise.questions):
+        return []
+    answers: dict[str, dict[str, str]] = defaultdict(dict)
+    for (question_id, system), answer in _answer_texts(tables).items():
+        answers[question_id][system] = answer
+    texts = tables["pairwise_questions"].set_index("question_id")["question"]
+    # By the ids as they are written: another sample would need other calls.
+    ids = written_ids(folder / study.pairwise.questions)
+    sample = map(composed, seeded_order(ids, study.seed)[: study.pairwise.limit])
+    return [Contest(question_id, texts[question_id], answers[question_id]) for question_id in sample]
+
+
+def _answer_texts(tables: Tables) -> dict[tuple[str, str], str]:
+    if "system_answers" not in tables:
+        return {}
+    return tables["system_answers"].set_index(["question_id", "system"])["answer"].to_dict()
+
+
+def _pairs(study: Study, folder: Path) -> Tables:
+    design = study.pairwise
+    if not design.questions:
+        return {}
+    return read_pairs(
+        folder / design.questions, {name: folder / path for name, path in design.answers.items()}
+    )
+
+
+def _imported_ratings(study: Study, folder: Path) -> Tables:
+    if not study.imports.ratings:
+        return {}
+    tables = read_ratings(folder / study.imports.ratings, study.all_arms, study.all_rubrics)
+    if design := study.conformity:
+        _refuse_clash(study.imports.ratings, "dataset", set(design.questions), tables["ratings"])
+        _refuse_clash(study.imports.ratings, "judge", set(design.judges), tables["ratings"])
+        _refuse_clash(
+            study.imports.ratings, "judge", set(design.comparison_judges), tables["revision_verdicts"]
+        )
+        del tables["settings"]  # the study names its own stance model
+    tables["models"] = tables["models"][~tables["models"]["name"].isin(study.used_models())]
+    return tables
+
+
+def _imported_verdicts(study: Study, folder: Path) -> Tables:
+    if not study.imports.verdicts:
+        return {}
+    tables = read_verdicts(folder / study.imports.verdicts)
+    _refuse_clash(study.imports.verdicts, "judge", set(study.pairwise.judges), tables["verdicts"])
+    return tables
+
+
+def _refuse_clash(file: str, column: str, own_names: set[str], imported: pd.DataFrame) -> None:
+    if clashes := own_names & set(imported[column].unique()):
+        raise InputError(
+            f"{file} has the {column} {min(clashes)!r}, and so does study.toml. "
+            "Rename one, so that results made in different ways are not pooled."
+        )
+
+
+def _refuse_split_questions(study: Study, ids: pd.Series) -> None:
+    """A spreadsheet or pandas may have saved one file's id 1 as 1.0."""
+    if study.imports.verdicts and len(twice := ids[(ids + ".0").isin(ids)]):
+        raise InputError(
+            f"{study.pairwise.questions} and {study.imports.verdicts} have the ids {twice.iloc[0]!r} and "
+            f"'{twice.iloc[0]}.0'. Spell them the same, or make them more different."
+        )
+
+
+def _human_labels(study: Study, folder: Path, tables: Tables) -> pd.DataFrame:
+    labels = [read_app_labels(folder / PAIR_LABELS, _answer_texts(tables))]
+    if study.pairwise.human_labels:
+        systems = set(study.pairwise.answers)
+        if "verdicts" in tables:
+            systems |= {*tables["verdicts"]["first_system"], *tables["verdicts"]["second_system"]}
+        question_ids = tables["pairwise_questions"]["question_id"].tolist()
+        labels.append(read_human_labels(folder / study.pairwise.human_labels, question_ids, sorted(systems)))
+    return pd.concat(labels, ignore_index=True)

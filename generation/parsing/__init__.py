@@ -1,7 +1,0 @@
-"""Reading a model's reply: rightly, or not at all."""
-
-from generation.parsing.labels import Label, read_label
-from generation.parsing.text import read_answer
-from generation.parsing.verdicts import Verdict, read_verdict
-
-__all__ = ["Label", "Verdict", "read_answer", "read_label", "read_verdict"]

@@ -1,6 +1,0 @@
-"""Questions from a built-in data set or a user's file: read, screened and sampled."""
-
-from generation.questions.loading import load_questions
-from generation.questions.question import Question
-
-__all__ = ["Question", "load_questions"]

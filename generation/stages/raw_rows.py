@@ -1,0 +1,46 @@
+"""The rows of the raw tables that a study's settings, questions and calls give."""
+
+from collections.abc import Iterator, Mapping
+
+from generation.calls.tasks import Resolve, Row, Rows
+from generation.design.blocks import candidates
+from generation.design.models import ModelSettings
+from generation.design.tables import design_rows
+from generation.experiment import Experiment
+from generation.inputs.questions.question import Question
+from generation.stages import STAGES
+
+
+def raw_rows(experiment: Experiment, models: Mapping[str, ModelSettings], resolve: Resolve) -> Iterator[Rows]:
+    """Every raw row that is not imported."""
+    study = experiment.study
+    yield from design_rows(study)
+    for name, model in models.items():
+        row = {"name": name, "engine": model.engine, "revision": model.revision}
+        yield "models", [row | {"model": study.model_of(name).model}]
+    prompted = [step for step in experiment.steps if models[step.model].can.follow_prompts]
+    yield (
+        "templates",
+        experiment.templates.rows({name for step in prompted for name in STAGES[step.stage].templates}),
+    )
+    yield "questions", [_question_row(question) for question in experiment.questions]
+    for batch, steps in experiment.batches(experiment.steps, resolve):
+        for step in steps:
+            yield from batch.rows(step)
+
+
+def _question_row(question: Question) -> Row:
+    row: Row = {
+        "dataset": question.dataset,
+        "question_id": question.question_id,
+        "question": question.text,
+        "category": question.category,
+        "reference": question.reference if question.correct_answers else None,
+        "correct_answers": question.correct_answers,
+        "wrong_answers": question.wrong_answers,
+        "excluded_reason": question.excluded_reason,
+    }
+    if question.excluded_reason is None:
+        row |= {f"{side}_candidate": text for side, text in candidates(question).items()}
+        row["anchor_is_copy"] = row["correct_candidate"] == question.reference
+    return row

@@ -1,0 +1,1 @@
+"""The store: every call of a study, kept for good."""

@@ -1,0 +1,88 @@
+"""The database that dbt builds in. All of it follows from the store and the study, so it is disposable."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import duckdb
+import pyarrow as pa
+
+from app.warehouse import NO_EXTENSIONS
+from generation.calls.tasks import Rows
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+RAW_TABLES = "select table_name from duckdb_tables() where schema_name = 'raw'"
+MOST_BATCHES_WAITING = 20
+PREVIEW_ROWS = 5
+PREVIEW_CHARACTERS = 120
+
+
+class BuildDatabase:
+    """A stamp is the fingerprint that a table was made from. It is set last, so a killed step has none."""
+
+    def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
+        self.connection = connection
+        connection.execute("create table if not exists stamps (name varchar primary key, stamp varchar)")
+
+    def stamps(self) -> dict[str, str]:
+        return dict(self.connection.execute("from stamps").fetchall())
+
+    def stamp(self, stamps: Mapping[str, str | None]) -> None:
+        """Set stamps; None clears one."""
+        self.connection.execute(
+            "insert or replace into stamps select unnest(?::varchar[]), unnest(?::varchar[])",
+            [list(stamps), list(stamps.values())],
+        )
+
+    def content_stamp(self, table: str) -> str:
+        return str(
+            self.connection.execute(f"select count(*), sum(hash(hash(t))) from {table} as t").fetchall()
+        )
+
+    def row_count(self, table: str) -> int:
+        return self.connection.execute(f"select count(*) from {table}").fetchall()[0][0]
+
+    def preview(self, table: str) -> list[dict[str, Any]]:
+        shortened = f"left(columns(*)::varchar, {PREVIEW_CHARACTERS})"
+        return (
+            self.connection.sql(f"select {shortened} from {table} limit {PREVIEW_ROWS}")
+            .to_arrow_table()
+            .to_pylist()
+        )
+
+    def append_rows(self, batches: Iterable[Rows]) -> None:
+        """DuckDB writes each batch while Python makes the next."""
+        schemas = {
+            table: self.connection.sql(f"from raw.{table} limit 0").to_arrow_table().schema
+            for (table,) in self.connection.execute(RAW_TABLES).fetchall()
+        }
+
+        def insert(table: str, rows: pa.Table) -> None:
+            self.connection.from_arrow(rows).insert_into(f"raw.{table}")
+
+        writing: deque[Future[None]] = deque()
+        with ThreadPoolExecutor(1) as writer:
+            for table, rows in batches:
+                if rows:
+                    writing.append(writer.submit(insert, table, pa.Table.from_pylist(rows, schemas[table])))
+                if len(writing) > MOST_BATCHES_WAITING:
+                    writing.popleft().result()
+            for written in writing:
+                written.result()
+
+    def append_frame(self, table: str, frame: "pd.DataFrame") -> None:
+        if len(frame):
+            self.connection.register("appended", frame)
+            self.connection.execute(f"insert into raw.{table} by name from appended")
+            self.connection.unregister("appended")
+
+
+@contextmanager
+def open_build_database(path: Path) -> Iterator[BuildDatabase]:
+    with duckdb.connect(path, config=NO_EXTENSIONS | {"memory_limit": "768MB"}) as connection:
+        yield BuildDatabase(connection)
