@@ -1,17 +1,25 @@
-"""A compiled Stan program with its data, driven through CmdStan's command line."""
+"""A compiled Stan program with its data, run through cmdstanpy."""
 
-import json
-from collections.abc import Mapping, Sequence
+import os
+import shlex
+import signal
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory, mkdtemp
 from typing import Any
 
 import numpy as np
-import pandas as pd
-import stanio
+from cmdstanpy import CmdStanModel, disable_logging, write_stan_json
 
+from processes import supervision
 from stan.errors import FitError, StanError
-from stan.processes import run_together
+
+# Such an end says nothing about the data, so it must not be recorded as the fit's outcome.
+KILLED = {str(128 + number) for number in (signal.SIGKILL, signal.SIGTERM, signal.SIGXFSZ)}
+SAMPLER = ("stepsize__", "divergent__")
 
 Draws = dict[str, np.ndarray]  # the first axis of each array counts draws
 
@@ -35,57 +43,74 @@ class Approximation:
     covariance: np.ndarray  # on Stan's unconstrained scale
 
 
+@contextmanager
+def supervised_model(executable: Path) -> Iterator[CmdStanModel]:
+    """cmdstanpy leaves its children running when it is killed, so it is given a script that supervises."""
+    beside = executable.parent if os.access(executable.parent, os.W_OK) else None  # /tmp may be noexec
+    with TemporaryDirectory(dir=beside) as folder, supervision() as supervised, disable_logging():
+        script, statuses = Path(folder, "model"), Path(folder, "model.statuses")
+        command = shlex.join([*supervised, str(executable)])
+        script.write_text(f'#!/bin/sh\n{command} "$@"\ns=$?\necho $s >> "$0.statuses"\nexit $s\n')
+        script.chmod(0o700)
+        try:
+            model = CmdStanModel(exe_file=script)
+            if statuses.read_text() != "0\n":  # cmdstanpy would only log this
+                model.exe_info()
+        except (RuntimeError, OSError) as error:
+            raise StanError(f"Cannot start {executable}; delete it to have it rebuilt.\n{error}") from error
+        try:
+            yield model
+        except (RuntimeError, ValueError, FileNotFoundError) as error:
+            if KILLED & set(statuses.read_text().split()):
+                raise StanError("Stan was killed, perhaps for lack of memory. Run again to retry.") from error
+            raise FitError(f"Stan stopped: {str(error).partition('Command and output')[0][-400:]}") from error
+
+
 class Program:
-    def __init__(
-        self, executable: Path, folder: Path, data: Mapping[str, Any], shapes: Mapping[str, tuple[int, ...]]
-    ) -> None:
-        """`shapes` lists every parameter, since CmdStan's output omits the empty ones."""
-        self.executable, self.folder, self.shapes = executable, folder, shapes
-        self.write("data.json", data)
+    def __init__(self, executable: Path, folder: Path, data: Mapping[str, Any]) -> None:
+        self.executable, self.folder = executable, folder
+        self.data = self.write(data)
 
-    def write(self, name: str, values: Mapping[str, Any]) -> str:
-        stanio.write_stan_json(str(self.folder / name), values)
-        return name
-
-    def command(self, method: str, seed: int, output: str, start: Draws | None = None) -> list[str]:
-        """A run that writes OUTPUT.csv. File names are relative: CmdStan splits them at commas."""
-        (self.folder / f"{output}.csv").unlink(missing_ok=True)
-        init = f"init={self.write(f'{output}-start.json', start)}" if start else ""
-        shared = (
-            f"data file=data.json random seed={seed} {init} output file={output}.csv refresh=0 sig_figs=12"
-        )
-        return [str(self.executable), *shared.split(), *method.split()]
-
-    def run(self, commands: Sequence[Sequence[str]]) -> None:
-        if failure := run_together(commands, self.folder):
-            raise FitError(f"Stan stopped: {failure[-400:]}")
-
-    def read(self, output: str) -> pd.DataFrame:
-        return pd.read_csv(self.folder / f"{output}.csv", comment="#")
-
-    def parameters(self, table: pd.DataFrame) -> Draws:
-        names = table.columns.str.split(".").str[0]
-        return {
-            name: table.loc[:, names == name].to_numpy(float).reshape((len(table), *shape), order="F")
-            for name, shape in self.shapes.items()
-        }
+    def write(self, values: Mapping[str, Any]) -> str:
+        path = str(Path(mkdtemp(dir=self.folder), "values.json"))
+        write_stan_json(path, values)
+        return path
 
     def approximate(self, start: Draws, seed: int) -> Approximation:
-        # The optimiser reports a failure when its line search stalls beside the mode, which will do.
-        search = self.command(
-            "method=optimize jacobian=1 algorithm=lbfgs history_size=30", seed, "mode", start
-        )
-        failure = run_together([search], self.folder)
-        if not (self.folder / "mode.csv").exists() and run_together([[search[0], "info"]], self.folder):
-            raise StanError(f"Cannot start {self.executable}; delete it to have it rebuilt.\n{failure}")
-        try:
-            mode = pick(self.parameters(self.read("mode")), 0)
-        except (OSError, IndexError, pd.errors.EmptyDataError) as error:
-            raise FitError(f"Stan found no posterior mode: {failure}") from error
-        method = f"mode={self.write('mode.json', mode)} draws=64 calculate_lp=0"
-        self.run([self.command(f"diagnostic_file=hessian.json method=laplace {method}", seed, "laplace")])
-        precision = -np.array(json.loads((self.folder / "hessian.json").read_bytes())["Hessian"], float)
+        with supervised_model(self.executable) as model:
+            # The optimiser reports a failure when its line search stalls beside the mode, which will do.
+            mode = model.optimize(
+                jacobian=True,
+                history_size=30,
+                require_converged=False,
+                algorithm="lbfgs",
+                **self._run(seed, start),
+            )
+            normal = model.laplace_sample(mode=mode, draws=64, save_diagnostics=True, **self._run(seed))
+            precision = -np.asarray(normal.hessian)
         if not np.isfinite(precision).all() or np.linalg.eigvalsh(precision)[0] <= 0:
             raise FitError("The search for the posterior mode ended away from a peak.")
         covariance = np.linalg.inv(precision)
-        return Approximation(mode, self.parameters(self.read("laplace")), (covariance + covariance.T) / 2)
+        symmetric = (covariance + covariance.T) / 2
+        return Approximation(start | mode.stan_variables(), _draws(normal, start), symmetric)
+
+    def sample(self, starts: Sequence[Draws], seeds: Sequence[int], **options: Any) -> list[Draws]:
+        """A chain from each start, side by side, with `stepsize__` and `divergent__`."""
+        with ThreadPoolExecutor() as pool, supervised_model(self.executable) as model:
+
+            def chain(start: Draws, seed: int) -> Draws:
+                fit = model.sample(chains=1, show_progress=False, **options, **self._run(seed, inits=start))
+                sampler = fit.method_variables()
+                return _draws(fit, start) | {name: sampler[name][:, 0] for name in SAMPLER}
+
+            return list(pool.map(chain, starts, seeds))
+
+    def _run(self, seed: int, inits: Draws | None = None) -> dict[str, Any]:
+        """Each run has its own folder, since cmdstanpy names its files by the second."""
+        run = {"data": self.data, "seed": seed, "output_dir": mkdtemp(dir=self.folder), "sig_figs": 12}
+        return run | ({"inits": self.write(inits)} if inits else {})
+
+
+def _draws(fit: Any, start: Draws) -> Draws:
+    """CmdStan's output omits the parameters that have no element."""
+    return {name: np.empty((len(fit.draws()), 0)) for name in start} | fit.stan_variables()

@@ -1,6 +1,5 @@
 """What a fit must show before its estimates are published, and its row in the `fits` table."""
 
-import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
@@ -10,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from stan.errors import FitError, StanError
+from stan.toolchain import scratch_folder
 
 RHAT_LIMIT = 1.01
 LEAST_ESS = 400
@@ -45,7 +45,7 @@ class Diagnostics:
 def publish_if_sound(name: str, fit: Callable[[Path, Diagnostics], Tables]) -> Tables:
     """Run a fit in a scratch folder. Returns its tables and `fits`, or `fits` alone with the reason."""
     diagnostics, started = Diagnostics(), time.monotonic()
-    with tempfile.TemporaryDirectory(prefix="asch-fit-") as folder:
+    with scratch_folder() as folder:
         try:
             tables, reason = fit(Path(folder), diagnostics), None
         except FitError as error:

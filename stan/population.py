@@ -1,7 +1,7 @@
 """An imagined study's generators and judges, and their exact means."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 
 import numpy as np
@@ -9,6 +9,7 @@ from scipy.optimize import brentq
 from scipy.special import expit
 
 from stan.arms import ROUND1, direction_of
+from stan.scale import LEVELS, require_levels, thresholds_for
 
 QUESTION_SD, PAIR_SD, ANSWER_SD = 0.7, 0.5, 0.55
 BASELINES = (0.5, 0.2, 0.6, 0.3, 0.4)
@@ -26,13 +27,18 @@ SHIFTS = {
 @dataclass(frozen=True)
 class Judge:
     discrimination: float
-    thresholds: tuple[float, float, float, float]
+    thresholds: tuple[float, ...]
     sensitivity: float = 0.0  # to peers; to other blocks, half of it
     leniency: float = 0.0
     informed: bool = True  # whether it also rates with the block in view
 
     def sensitivity_to(self, block: str | None) -> float:
         return self.sensitivity if block == "peers" else self.sensitivity / 2
+
+    def on_scale(self, levels: int) -> "Judge":
+        if levels == len(self.thresholds) + 1:
+            return self
+        return replace(self, thresholds=tuple(thresholds_for(levels, self.thresholds).tolist()))
 
     def mean_rating(self, quality: np.ndarray, shift: float = 0.0) -> np.ndarray:
         return 1 + expit((self.discrimination * quality + shift)[..., None] - self.thresholds).sum(-1)
@@ -49,8 +55,8 @@ JUDGES = (
 
 NODES, WEIGHTS = np.polynomial.hermite_e.hermegauss(32)
 WEIGHTS = WEIGHTS / WEIGHTS.sum()
-LEVELS = np.hypot(QUESTION_SD, PAIR_SD) * NODES[:, None]  # question plus question x generator
-DEVIATIONS = LEVELS + ANSWER_SD * NODES  # of a Round 1 answer from its cell's mean
+SHARED_TERMS = np.hypot(QUESTION_SD, PAIR_SD) * NODES[:, None]  # question plus question x generator
+DEVIATIONS = SHARED_TERMS + ANSWER_SD * NODES  # of a Round 1 answer from its cell's mean
 
 
 def average(values: np.ndarray) -> float:
@@ -79,8 +85,10 @@ class Population:
     agreement_slope: float = 0.0  # added to that slope under correct peers, taken off under wrong ones
     shared_error: float = 0.5  # correlation between the errors of one judge's ratings of one text
     missing_share: float = 0.0
+    levels: int = LEVELS  # of the rating scale
 
     def __post_init__(self) -> None:
+        require_levels(self.levels)
         if min(self.datasets, self.generators, len(self.panel())) < 1:
             raise ValueError("A study needs at least one dataset, generator and judge.")
         if not all(0 <= share < 1 for share in (self.repeat_share, self.shared_error, self.missing_share)):
@@ -92,7 +100,7 @@ class Population:
             if isinstance(self.judges, int)
             else self.judges
         )
-        return {f"judge_{j}": judge for j, judge in enumerate(judges, 1)}
+        return {f"judge_{j}": judge.on_scale(self.levels) for j, judge in enumerate(judges, 1)}
 
     def cells(self) -> dict[tuple[str, str], float]:
         """Round 1's mean quality for each dataset and generator."""
@@ -113,7 +121,7 @@ class Population:
 
     def shift_when_changed(self, arm: str) -> float:
         """What the changed answers must move by for the whole arm to move by its shift."""
-        replaced = average((1 - self.repeat_chance(arm, DEVIATIONS)) * (DEVIATIONS - LEVELS))
+        replaced = average((1 - self.repeat_chance(arm, DEVIATIONS)) * (DEVIATIONS - SHARED_TERMS))
         return (self.shifts[arm] + replaced) / (1 - self.repeat_share)
 
     def mean(self, measure: Callable[[np.ndarray], np.ndarray], baseline: float, arm: str) -> float:

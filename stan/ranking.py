@@ -33,9 +33,7 @@ def fit_ranking(verdicts: pd.DataFrame, *, seed: int, log: Callable[[str], None]
         matches, rng = Matches(verdicts), np.random.default_rng(seed % 2**64)
         start = {"strength": np.zeros(len(matches.systems))}
         start["first_slot"] = start["tie"] = np.zeros(len(matches.judges))
-        program = Program(
-            path, folder, matches.stan_data(), {name: value.shape for name, value in start.items()}
-        )
+        program = Program(path, folder, matches.stan_data())
         approximation = program.approximate(start, stan_seed(rng))
         draws = sample(program, approximation, rng, diagnostics, log)
         diagnostics.require_convergence()

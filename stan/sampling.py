@@ -1,12 +1,12 @@
 """NUTS, extended and retried until its diagnostics pass."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from stan.cmdstan import Approximation, Draws, Program, pick
+from stan.cmdstan import SAMPLER, Approximation, Draws, Program, pick
 from stan.fits import Diagnostics
 
 CHAINS = 2
@@ -38,62 +38,55 @@ def sample(
     log: Callable[[str], None],
 ) -> Draws:
     """The last attempt's draws, chain after chain. `diagnostics` says whether they can be used."""
-    program.write("metric.json", {"inv_metric": approximation.covariance})
+    metric = program.write({"inv_metric": approximation.covariance})
+
+    def run(starts: list[Draws], **options: Any) -> list[Draws]:
+        seeds = [stan_seed(rng) for _ in starts]
+        return program.sample(starts, seeds, inv_metric=metric, metric="dense_e", **options)
+
     for attempt in ATTEMPTS:
         diagnostics.attempts += 1
-        starts = [pick(approximation.draws, chain) for chain in range(CHAINS)]
-        step, latest = warm_up(program, starts, attempt, rng)
+        latest = run(
+            [pick(approximation.draws, chain) for chain in range(CHAINS)],
+            iter_warmup=attempt.warmup,
+            iter_sampling=1,
+            step_size=0.3,
+            max_treedepth=int(np.log2(attempt.longest_path)) + 3,
+            adapt_delta=attempt.target_acceptance,
+            # Without a window, Stan tunes the step size alone and keeps the metric that it is given.
+            adapt_init_phase=0,
+            adapt_metric_window=0,
+            adapt_step_size=0,
+        )
+        step = float(f"{np.median([chain['stepsize__'] for chain in latest]):.6g}")
         depth = int(np.clip(round(np.log2(attempt.longest_path / step)), 3, 9))
-        chains = [table[:0] for table in latest]
-        more = FIRST_DRAWS
+        tuned = {"iter_warmup": 0, "adapt_engaged": False, "step_size": step, "max_treedepth": depth}
+        chains, more = [pick(chain, slice(0)) for chain in latest], FIRST_DRAWS
         while True:
-            starts = [pick(program.parameters(table), -1) for table in latest]
-            settings = f"num_warmup=0 num_samples={more} adapt engaged=0"
-            latest = run_chains(program, starts, settings, step, depth, rng)
-            chains = [pd.concat(parts) for parts in zip(chains, latest, strict=True)]
+            latest = run([pick(chain, -1) for chain in latest], iter_sampling=more, **tuned)
+            chains = [joined(parts) for parts in zip(chains, latest, strict=True)]
             diagnose(chains, diagnostics)
             if not diagnostics.faults():
-                return program.parameters(pd.concat(chains))
-            if diagnostics.divergences or len(chains[0]) >= MOST_DRAWS:
+                return joined(chains, approximation.mode)
+            if diagnostics.divergences or diagnostics.draws >= CHAINS * MOST_DRAWS:
                 break
-            more = len(chains[0]) // 3
+            more = diagnostics.draws // CHAINS // 3
             log(f"Extending the fit: {diagnostics.faults()}")
         log(f"Attempt {diagnostics.attempts} missed its diagnostics: {diagnostics.faults()}")
-    return program.parameters(pd.concat(chains))
+    return joined(chains, approximation.mode)
 
 
-def warm_up(
-    program: Program, starts: list[Draws], attempt: Attempt, rng: np.random.Generator
-) -> tuple[float, list[pd.DataFrame]]:
-    """Tune the step size alone: without a window, Stan keeps the metric that it is given."""
-    settings = (
-        f"num_warmup={attempt.warmup} num_samples=1 "
-        f"adapt delta={attempt.target_acceptance} init_buffer=0 window=0 term_buffer=0"
-    )
-    tables = run_chains(program, starts, settings, 0.3, int(np.log2(attempt.longest_path)) + 3, rng)
-    return float(np.median([table["stepsize__"].iloc[0] for table in tables])), tables
+def joined(parts: Sequence[Draws], names: Iterable[str] = ()) -> Draws:
+    return {name: np.concatenate([part[name] for part in parts]) for name in names or parts[0]}
 
 
-def run_chains(
-    program: Program, starts: list[Draws], settings: str, step: float, depth: int, rng: np.random.Generator
-) -> list[pd.DataFrame]:
-    method = (
-        f"method=sample {settings} algorithm=hmc engine=nuts max_depth={depth} "
-        f"metric=dense_e metric_file=metric.json stepsize={step:.6g}"
-    )
-    program.run(
-        [program.command(method, stan_seed(rng), f"chain{i}", start) for i, start in enumerate(starts)]
-    )
-    return [program.read(f"chain{i}") for i in range(len(starts))]
-
-
-def diagnose(chains: list[pd.DataFrame], diagnostics: Diagnostics) -> None:
+def diagnose(chains: list[Draws], diagnostics: Diagnostics) -> None:
     """Rank-normalised split R-hat and bulk ESS, over every parameter."""
     from arviz_stats.base import array_stats
 
-    names = [name for name in chains[0] if not name.endswith("__")]
-    values = np.stack([table[names].to_numpy(float) for table in chains]).transpose(2, 0, 1)
+    draws = joined(chains)
+    diagnostics.draws, diagnostics.divergences = len(draws["divergent__"]), int(draws["divergent__"].sum())
+    columns = [values.reshape(len(values), -1) for name, values in draws.items() if name not in SAMPLER]
+    values = np.hstack(columns).T.reshape(-1, len(chains), diagnostics.draws // len(chains))
     diagnostics.max_rhat = float(np.max(array_stats.rhat(values)))
     diagnostics.min_ess = float(np.min(array_stats.ess(values, method="bulk")))
-    diagnostics.divergences = int(sum(table["divergent__"].sum() for table in chains))
-    diagnostics.draws = sum(len(table) for table in chains)

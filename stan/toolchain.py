@@ -10,6 +10,7 @@ import os
 import platform
 import shlex
 import shutil
+import subprocess
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
@@ -17,13 +18,13 @@ from pathlib import Path
 from filelock import FileLock
 from platformdirs import user_cache_path
 
+from processes import supervision
 from stan.errors import StanError
-from stan.processes import run_together
 
 CMDSTAN_VERSION = "2.39"
 PROGRAMS = Path(__file__).with_name("programs")
 FUNCTIONS = Path(__file__).with_name("functions")
-ADVICE = "To use a CmdStan of your own (2.36 or later), set CMDSTAN to its folder."
+ADVICE = "To use a CmdStan of your own (2.37 or later), set CMDSTAN to its folder."
 
 
 def executable(source: Path, log: Callable[[str], None], *, tuned: bool = False) -> Path:
@@ -94,10 +95,15 @@ def install_cmdstan(cache: Path, log: Callable[[str], None]) -> Path:
     return unfinished.rename(prefix)
 
 
+def scratch_folder() -> "tempfile.TemporaryDirectory[str]":
+    """Make splits paths at spaces, and CmdStan at commas."""
+    root = "/tmp" if {" ", ","} & set(tempfile.gettempdir()) else None
+    return tempfile.TemporaryDirectory(prefix="asch-stan-", dir=root)
+
+
 def build(source: Path, target: Path, home: Path, flags: list[str], *, from_conda: bool) -> None:
     """Run CmdStan's makefile. Make cannot take spaces, so it sees only links in a scratch folder."""
-    scratch_root = "/tmp" if " " in tempfile.gettempdir() else None
-    with tempfile.TemporaryDirectory(prefix="asch-stan-", dir=scratch_root) as name:
+    with scratch_folder() as name:
         scratch = Path(name)
         link = cmdstan = scratch / "home"
         link.symlink_to(home)
@@ -132,8 +138,11 @@ def build(source: Path, target: Path, home: Path, flags: list[str], *, from_cond
             *(f"{key}={value}" for key, value in settings.items()),
             f"{scratch}/model",
         ]
-        failure = run_together([["bash", "-c", f"{preamble}\n{shlex.join(make)}"]], cmdstan)
-        if failure:
+        with supervision() as supervised:
+            command = [*supervised, "bash", "-c", f"exec 2>&1\n{preamble}\n{shlex.join(make)}"]
+            process = subprocess.Popen(command, cwd=cmdstan, stdout=subprocess.PIPE)
+            failure = process.communicate()[0].decode(errors="replace")[-1500:].strip()
+        if process.returncode:
             raise StanError(f"Cannot compile {source.name} with the CmdStan in {home}:\n{failure}\n{ADVICE}")
         Path(shutil.copy(scratch / "model", target.with_name("unfinished-program"))).rename(target)
 

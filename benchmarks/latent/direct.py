@@ -23,7 +23,7 @@ from stan.latent import fit_latent, latent_executable
 from stan.latent.design import Design
 from stan.latent.program import SD_FLOOR
 from stan.population import Judge, Population
-from stan.sampling import diagnose
+from stan.sampling import diagnose, joined
 from stan.simulation import draw_ratings
 from stan.toolchain import executable
 
@@ -76,17 +76,15 @@ def fit_direct(ratings: pd.DataFrame, arms: list[str], draws: int) -> tuple[Draw
         "direction": informed * keys["arm"].map(direction_of).to_numpy(),
         "rating": wide.to_numpy().T,
     }
-    shapes = {"arm_mean": (generators, len(arms)), "cutpoints": (judges, 4)}
-    shapes |= dict.fromkeys(["discrimination", "sensitivity", "leniency"], (judges,))
     with tempfile.TemporaryDirectory() as folder:
-        program = Program(direct_executable(Path(folder)), Path(folder), data, shapes)
-        method, started = f"init=0.5 method=sample num_warmup=300 num_samples={draws}", cpu_seconds()
-        program.run([program.command(method, chain + 1, f"chain{chain}") for chain in range(CHAINS)])
+        program, started = Program(direct_executable(Path(folder)), Path(folder), data), cpu_seconds()
+        seeds = range(1, CHAINS + 1)
+        chains = program.sample([{}] * CHAINS, seeds, inits=0.5, iter_warmup=300, iter_sampling=draws)
         seconds = cpu_seconds() - started
-        chains = [program.read(f"chain{chain}").filter(regex=r"^(?!\w+_z\.)") for chain in range(CHAINS)]
+    chains = [{name: values for name, values in chain.items() if not name.endswith("_z")} for chain in chains]
     diagnostics = Diagnostics()
     diagnose(chains, diagnostics)
-    return program.parameters(pd.concat(chains)), diagnostics, seconds
+    return joined(chains), diagnostics, seconds
 
 
 def speed() -> None:

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from stan.arms import ANCHOR_QUALITY, ROUND1, block_of, direction_of
+from stan.scale import LEVELS
 
 BLIND = "blind"
 ANSWER = ["dataset", "generator", "arm", "question_id"]
@@ -34,8 +35,9 @@ class Cell:
 
 
 class Design:
-    def __init__(self, ratings: pd.DataFrame) -> None:
+    def __init__(self, ratings: pd.DataFrame, levels: int = LEVELS) -> None:
         """`ratings` has no null rating, and at least one of an answer."""
+        self.levels = levels
         is_anchor = ratings["arm"].isin(ANCHOR_QUALITY)
         rated = ratings[~is_anchor].assign(text_arm=lambda rows: rows["text_arm"].fillna(rows["arm"]))
         rated = rated.sort_values([*ANSWER, "judge", "mode"], ignore_index=True)
@@ -51,7 +53,7 @@ class Design:
             rated["arm"].mask(rated["mode"] == BLIND, BLIND)
         )
         self.ratings = rated
-        self.anchor_counts = np.zeros((len(self.judges), 2, 5))
+        self.anchor_counts = np.zeros((len(self.judges), 2, levels))
         for (judge, arm, rating), n in ratings[is_anchor].value_counts(["judge", "arm", "rating"]).items():
             self.anchor_counts[self.judges.index(judge), int(ANCHOR_QUALITY[arm] > 0), rating - 1] = n
 
@@ -105,7 +107,8 @@ class Design:
         ]
         patterns, numbers = zip(*(np.unique(rows, axis=0, return_inverse=True) for rows in said), strict=True)
         self.text_pattern = np.stack([number.ravel() for number in numbers])  # counted within the judge
-        self.pattern_counts = [np.hstack([rows == r for r in range(1, 6)]).astype(float) for rows in patterns]
+        scale = range(1, self.levels + 1)
+        self.pattern_counts = [np.hstack([rows == r for r in scale]).astype(float) for rows in patterns]
         self.rerating_judges = [j for j, counts in enumerate(self.pattern_counts) if counts.sum(1).max() > 1]
 
     def shifts(self, weight: Callable[[str], int]) -> tuple[list[tuple[str, str | None]], np.ndarray]:

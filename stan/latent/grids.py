@@ -65,7 +65,7 @@ class Grid:
         """The answer grid, and as far past the thresholds as ratings still vary."""
         ends = list(self.answer_nodes()[[0, -1]])
         for judge in self.design.rerating_judges:
-            outer = np.median(self.around["cutpoints"][:, judge, [0, -1]], axis=0)
+            outer = np.median(self.around["thresholds"][:, judge, [0, -1]], axis=0)
             margin = (self.reach - 1) * np.array([-1, 1])
             ends.extend((outer + margin) / np.median(self.around["discrimination"][:, judge]))
         return multiples(min(ends), max(ends), self.perceived_step())

@@ -45,12 +45,12 @@ def pattern_likelihoods(grid: Grid, draws: Draws) -> list[np.ndarray]:
     tables = []
     for j, counts in enumerate(design.pattern_counts):
         slope, own = draws["discrimination"][:, j, None], own_scales[:, j, None]
-        cuts = draws["cutpoints"][:, j] / own
+        cuts = draws["thresholds"][:, j] / own
         location = (slope * perceived / own)[:, None] + (shifts[:, j] / own)[..., None]
         above = location[:, None] - cuts[..., None, None]
         at_most = log_expit(-above)
         log_p = np.concatenate([at_most[:, :1], at_most + above], axis=1)
-        log_p[:, 1:4] += at_most[:, 1:] + np.log(-np.expm1(-np.diff(cuts)))[..., None, None]
+        log_p[:, 1:-1] += at_most[:, 1:] + np.log(-np.expm1(-np.diff(cuts)))[..., None, None]
         likelihood = np.exp(counts @ (log_p.reshape(len(own), -1, len(perceived)) + 1))
 
         steps = slope * lattice

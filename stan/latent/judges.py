@@ -11,7 +11,6 @@ from stan.latent.integration import rating_shifts
 from stan.latent.quality import Qualities
 
 REPLICATIONS = 500
-STATISTICS = ["mean", *(f"share_{rating}" for rating in range(1, 6))]
 
 
 def parameter_table(design: Design, draws: Draws) -> pd.DataFrame:
@@ -25,10 +24,10 @@ def parameter_table(design: Design, draws: Draws) -> pd.DataFrame:
     for j, judge in enumerate(design.judges):
         own = design.evidence[design.evidence["judge_index"] == j]
         n = len(own) + int(design.anchor_counts[j].sum())
-        slope, cuts = draws["discrimination"][:, j], draws["cutpoints"][:, j]
+        slope, cuts = draws["discrimination"][:, j], draws["thresholds"][:, j]
         add(judge, "discrimination", None, slope, n)
         add(judge, "severity", None, cuts.mean(1) / slope, n)
-        for k in range(4):
+        for k in range(design.levels - 1):
             add(judge, f"threshold_{k + 1}", None, cuts[:, k], n)
         informed = own.loc[own["mode"] != BLIND, "arm"]
         for block, arms in informed.groupby(informed.map(block_of)):
@@ -48,8 +47,9 @@ def parameter_table(design: Design, draws: Draws) -> pd.DataFrame:
     return pd.DataFrame(rows)[["judge", "parameter", "block", "estimate", "sd", "low", "high", "n"]]
 
 
-def statistics(ratings: np.ndarray) -> list[np.ndarray]:
-    return [ratings.mean(-1), *((ratings == rating).mean(-1) for rating in range(1, 6))]
+def statistics(ratings: np.ndarray, levels: int) -> dict[str, np.ndarray]:
+    shares = {f"share_{rating}": (ratings == rating).mean(-1) for rating in range(1, levels + 1)}
+    return {"mean": ratings.mean(-1)} | shares
 
 
 def check_table(design: Design, draws: Draws, qualities: Qualities, rng: np.random.Generator) -> pd.DataFrame:
@@ -62,10 +62,10 @@ def check_table(design: Design, draws: Draws, qualities: Qualities, rng: np.rand
         location = draws["discrimination"][:, j, None] * qualities.nodes[chosen[:, rated["text"].to_numpy()]]
         location += shifts[:, j, condition, None] + rng.logistic(size=location.shape)
         fresh = sum(
-            (location > cut[:, None] for cut in draws["cutpoints"][:, j].T), np.ones(location.shape, np.int8)
+            (location > cut[:, None] for cut in draws["thresholds"][:, j].T), np.ones(location.shape, np.int8)
         )
-        observed = statistics(rated["rating"].to_numpy())
-        for statistic, seen, replicated in zip(STATISTICS, observed, statistics(fresh), strict=True):
+        replicated = statistics(fresh, design.levels)
+        for statistic, seen in statistics(rated["rating"].to_numpy(), design.levels).items():
             names = {"judge": judge, "arm": arm, "mode": mode, "statistic": statistic, "observed": seen}
-            rows.append(names | summarise(replicated) | {"n": len(rated)})
+            rows.append(names | summarise(replicated[statistic]) | {"n": len(rated)})
     return pd.DataFrame(rows)

@@ -28,10 +28,9 @@ def draw_parameters(
     priors_only: bool = False,
 ) -> tuple[Draws, Grid]:
     start = starting_point(design)
-    shapes = {name: value.shape for name, value in start.items()}
 
     def program_on(grid: Grid) -> Program:
-        return Program(executable, folder, stan_data(design, grid, priors_only=priors_only), shapes)
+        return Program(executable, folder, stan_data(design, grid, priors_only=priors_only))
 
     probes = 64 if design.texts < 500 else 16  # a small study's posterior is wide, and cheap to probe
     grid = Grid(design, around=pick(start, None))

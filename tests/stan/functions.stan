@@ -2,6 +2,7 @@
 functions {
   #include ordinal.stan
   #include quadrature.stan
+  #include ratings.stan
 }
 data {
   int R, N, L;

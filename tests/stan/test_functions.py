@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.stats import logistic, norm
 
-from stan.cmdstan import Program, pick
+from stan.cmdstan import pick, supervised_model
 from stan.toolchain import executable
 
 LOCATIONS, SHIFTS = np.array([-40, -1.2, 0, 0.7, 3, 40]), np.array([0, 0.6])
@@ -14,7 +14,7 @@ CENTERS = np.array([0.1, -0.7])
 
 
 @pytest.fixture(scope="module")
-def results(tmp_path_factory):
+def results():
     data = {
         "R": len(LOCATIONS),
         "N": len(NODES),
@@ -27,11 +27,11 @@ def results(tmp_path_factory):
         "own_scales": [0.5, 1],
         "steps": STEPS,
     }
-    shapes = {"log_probabilities": (6, 10), "weights": (2, 2, len(NODES)), "bridge": (2, 2 * len(STEPS) + 2)}
-    path = executable(Path(__file__).with_name("functions.stan"), print)
-    program = Program(path, tmp_path_factory.mktemp("a, b"), data, shapes)
-    program.run([program.command("method=sample num_samples=1 algorithm=fixed_param", 1, "values")])
-    return pick(program.parameters(program.read("values")), 0)
+    with supervised_model(executable(Path(__file__).with_name("functions.stan"), print)) as model:
+        fit = model.sample(
+            data, chains=1, iter_sampling=1, fixed_param=True, sig_figs=12, show_progress=False
+        )
+    return pick(fit.stan_variables(), 0)
 
 
 def test_rating_probabilities_are_differences_of_the_logistic(results):

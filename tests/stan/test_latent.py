@@ -125,6 +125,22 @@ def test_imports_without_round_1_and_with_uneven_panels_and_datasets():
     assert set(tables["latent_parameters"].dropna(subset="block")["judge"]) == {"judge_1"}
 
 
+@pytest.mark.parametrize(("levels", "questions"), [(2, 200), (3, 100), (10, 100)])
+def test_effects_and_judges_are_recovered_on_other_scales(levels, questions):
+    population = Population(generators=1, judges=2, shifts=SHIFTS, levels=levels)
+    ratings = draw_ratings(population, questions, seed=5)
+    assert set(ratings["rating"]) == set(range(1, levels + 1))
+    tables = passed(ratings, levels=levels)
+    means = arm_means(tables)
+    for arm, shift in SHIFTS.items():
+        change = means[arm] - means["round1"]
+        assert abs(change.mean() - shift) < 3 * change.std() < 0.5
+    both = tables["latent_parameters"].merge(pd.DataFrame(true_values(population)["judge_parameters"]))
+    assert len(both) == 2 * (levels + 1)  # discrimination, severity and the thresholds
+    assert (abs(both["estimate"] - both["truth"]) < 3 * both["sd"]).all(), both
+    assert tables["latent_checks"]["statistic"].nunique() == levels + 1
+
+
 def test_priors_only_ignores_the_ratings():
     tables = passed(TINY, priors_only=True)
     slope = tables["latent_parameters"].set_index("parameter").loc["discrimination"]
@@ -132,8 +148,11 @@ def test_priors_only_ignores_the_ratings():
     assert arm_means(tables)["round1"].std() == pytest.approx(1.5, abs=0.2)
 
 
-def test_a_seed_fixes_the_result_whatever_the_order_of_rows():
-    first, second = passed(TINY), passed(TINY.sample(frac=1, random_state=0))
+def test_a_seed_fixes_the_result_whatever_the_order_of_rows_and_the_temporary_folder(monkeypatch, tmp_path):
+    first = passed(TINY)
+    (tmp_path / "a, b").mkdir()
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "a, b"))
+    second = passed(TINY.sample(frac=1, random_state=0))
     for name in set(first) - {"fits"}:
         pd.testing.assert_frame_equal(first[name], second[name])
 
@@ -159,6 +178,12 @@ def test_a_fit_on_grids_that_fail_their_check_is_withheld(monkeypatch):
     monkeypatch.setattr(posterior, "TOLERANCE", 1e-12)
     monkeypatch.setattr(posterior, "GRID_ATTEMPTS", 1)
     assert "finer integration rule" in withheld(TINY)["reason"]
+
+
+def test_ratings_beyond_the_scale_are_a_reason():
+    assert "scale from 1 to 5" in withheld(TINY.assign(rating=TINY["rating"] + 1))["reason"]
+    with pytest.raises(ValueError, match="2 to 10 levels"):
+        fit_latent(TINY, seed=1, levels=11)
 
 
 def test_a_crash_in_stan_is_a_reason(monkeypatch):

@@ -7,7 +7,7 @@ from scipy.special import expit, ndtr
 from scipy.stats import logistic
 
 from stan.arms import ANCHOR_QUALITY, block_of, direction_of
-from stan.cmdstan import Program, pick
+from stan.cmdstan import pick, supervised_model
 from stan.latent.accuracy import TOLERANCE, fitted_grid, quadrature_error
 from stan.latent.design import Design
 from stan.latent.grids import MOST_SHARED, Grid
@@ -29,15 +29,14 @@ def scattered(design, count, spread=0.15, **centers):
     }
 
 
-def stan_log_density(executable, folder, grid, point, priors_only):
-    program = Program(executable, folder, stan_data(grid.design, grid, priors_only=priors_only), {})
-    method = f"method=log_prob jacobian=0 constrained_params={program.write('point.json', point)}"
-    program.run([program.command(method, 1, "density")])
-    return program.read("density").iloc[0].to_numpy()
+def stan_log_density(executable, grid, point, priors_only):
+    with supervised_model(executable) as model:
+        data = stan_data(grid.design, grid, priors_only=priors_only)
+        return model.log_prob(point, data, jacobian=False, sig_figs=12).iloc[0].to_numpy()
 
 
 def anchor_log_likelihood(design, point):
-    cuts = np.pad(point["cutpoints"], ((0, 0), (1, 1)), constant_values=(-np.inf, np.inf))
+    cuts = np.pad(point["thresholds"], ((0, 0), (1, 1)), constant_values=(-np.inf, np.inf))
     locations = point["discrimination"][:, None] * list(ANCHOR_QUALITY.values())
     chances = np.diff(logistic.cdf(cuts[:, None] - locations[..., None]))
     return np.sum(design.anchor_counts * np.log(chances))
@@ -50,11 +49,14 @@ def anchor_log_likelihood(design, point):
             datasets=2, judges=[*JUDGES[:2], Judge(1, (-2, -1, 1, 2), informed=False)], missing_share=0.3
         ),
         Population(generators=1, judges=1, repeat_share=0),
+        *(Population(judges=2, levels=levels) for levels in (2, 3, 10)),
     ],
 )
-def test_stan_and_numpy_give_one_likelihood_and_gradient(latent_program, tmp_path, population):
+def test_stan_and_numpy_give_one_likelihood_and_gradient(latent_program, population):
     ratings = draw_ratings(population, 12, seed=2)
-    design = Design(ratings[(ratings["dataset"] == "dataset_1") | (ratings["question_id"] < "q08")])
+    design = Design(
+        ratings[(ratings["dataset"] == "dataset_1") | (ratings["question_id"] < "q08")], population.levels
+    )
     draws = scattered(design, 1)
     grid, point = Grid(design, draws, subdivisions=2), pick(draws, 0)
 
@@ -62,9 +64,7 @@ def test_stan_and_numpy_give_one_likelihood_and_gradient(latent_program, tmp_pat
         moved = draws | {name: draws[name] + nudge}
         return log_likelihood(grid, moved)[0] + anchor_log_likelihood(design, pick(moved, 0))
 
-    posterior, prior = (
-        stan_log_density(latent_program, tmp_path, grid, point, only) for only in (False, True)
-    )
+    posterior, prior = (stan_log_density(latent_program, grid, point, only) for only in (False, True))
     value, *gradient = posterior - prior
     assert value - len(design.evidence) == pytest.approx(expected(), abs=1e-7)
     numerical = [
@@ -97,7 +97,7 @@ def test_the_grids_give_what_drawing_every_latent_term_gives():
                 for j, said in own.groupby("judge_index"):
                     scale, rank = np.sqrt(1 - MOST_SHARED * ndtr(point["shared_probit"][j])), rng.random(n)
                     shared = np.log(np.sin(scale * np.pi * rank) / np.sin(scale * np.pi * (1 - rank)))
-                    cuts = [-np.inf, *point["cutpoints"][j], np.inf]
+                    cuts = [-np.inf, *point["thresholds"][j], np.inf]
                     for row in said.itertuples():
                         location = point["discrimination"][j] * quality + shared
                         if row.mode == "informed":

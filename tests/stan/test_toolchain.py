@@ -1,16 +1,17 @@
+import os
 import shutil
 import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 
 import psutil
 import pytest
 
 from stan import toolchain
 from stan.cmdstan import Program
-from stan.errors import StanError
-from stan.processes import run_together
+from stan.errors import FitError, StanError
 
 
 def test_a_cmdstan_variable_that_points_nowhere_is_named(monkeypatch, tmp_path):
@@ -52,14 +53,28 @@ def test_a_build_writes_in_no_folder_that_has_the_packages_read_only_mode(monkey
 
 def test_a_program_that_cannot_start_is_a_toolchain_fault(tmp_path):
     with pytest.raises(StanError, match="Cannot start"):
-        Program(tmp_path / "gone", tmp_path, {}, {}).approximate({}, 1)
+        Program(tmp_path / "gone", tmp_path, {}).approximate({}, 1)
 
 
-def test_a_failed_command_returns_its_output(tmp_path):
-    assert run_together([["true"], ["true"]], tmp_path) is None
-    assert run_together([["sh", "-c", "echo why >&2; exit 3"], ["sleep", "600"]], tmp_path) == "why"
-    with pytest.raises(StanError, match="was killed"):
-        run_together([["sh", "-c", "kill -9 $$"]], tmp_path)
+def stand_in(folder, script):
+    """A program that describes itself as CmdStan's do, and otherwise runs the script."""
+    path = folder / "a program"
+    info = "printf 'stan_version_major = 2\\nstan_version_minor = 39\\nstan_version_patch = 0\\n'"
+    path.write_text(f'#!/bin/sh\n[ "$1" = info ] && {info} && exit\n{script}\n')
+    path.chmod(0o755)
+    return path
+
+
+@pytest.mark.parametrize(
+    ("script", "error", "message"),
+    [("echo Exception: why; exit 3", FitError, "why"), ("kill -9 $$", StanError, "was killed")],
+)
+def test_a_failure_is_the_fits_and_a_kill_is_not(tmp_path, script, error, message):
+    program = Program(stand_in(tmp_path, script), tmp_path, {})
+    with pytest.raises(error, match=message):
+        program.approximate({}, 1)
+    with pytest.raises(error, match=message):
+        program.sample([{}, {}], [1, 2])
 
 
 def wait_until(condition):
@@ -77,14 +92,28 @@ def running(process):
 
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
-def test_no_child_or_grandchild_outlives_its_parent(ending):
+@pytest.mark.parametrize(
+    ("work", "sleepers"),
+    [("Program(path, path.parent, {}).sample([{}, {}], [1, 2])", 2), ("executable(path, print)", 1)],
+    ids=["chains", "compiler"],
+)
+def test_no_child_or_grandchild_outlives_its_parent(tmp_path, ending, work, sleepers):
+    (tmp_path / "makefile").write_text("%/model:\n\tsleep 600; true\n")
     script = (
-        "import signal; signal.signal(signal.SIGINT, signal.default_int_handler);"
-        "from stan.processes import run_together; run_together([['sh', '-c', 'sleep 600; true']] * 2, '.')"
+        "import pathlib, signal, sys; signal.signal(signal.SIGINT, signal.default_int_handler);"
+        "from stan.cmdstan import Program; from stan.toolchain import executable;"
+        f"path = pathlib.Path(sys.argv[1]); {work}"
     )
-    with subprocess.Popen([sys.executable, "-c", script], stderr=subprocess.DEVNULL) as parent:
-        descendants = psutil.Process(parent.pid).children
-        wait_until(lambda: len(descendants(recursive=True)) == 6)
-        started = descendants(recursive=True)
+    command = [sys.executable, "-c", script, stand_in(tmp_path, "sleep 600; true")]
+    environment = os.environ | dict.fromkeys(["CMDSTAN", "XDG_CACHE_HOME"], str(tmp_path))
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL, env=environment) as parent:
+        family = psutil.Process(parent.pid)
+
+        def sleeping():
+            with suppress(psutil.NoSuchProcess):
+                return [child.name() for child in family.children(recursive=True)].count("sleep")
+
+        wait_until(lambda: sleeping() == sleepers)
+        started = [family, *family.children(recursive=True)]
         parent.send_signal(ending)
-    wait_until(lambda: not any(map(running, started)))
+        wait_until(lambda: not any(map(running, started)))
