@@ -48,9 +48,7 @@ class Templates:
             try:
                 source = self.sources[name] = path.read_text(encoding="utf-8-sig")
                 tree = environment.parse(source)
-                self._compiled[name] = (
-                    limited_template(environment, tree) if override else environment.from_string(tree)
-                )
+                self._compiled[name] = limited_template(environment, tree, example)
                 used = meta.find_undeclared_variables(tree)
                 self._compiled[name].globals = environment.globals  # a plain dict is quicker to copy
                 self._compiled[name].render(example)

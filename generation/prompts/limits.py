@@ -16,7 +16,7 @@ PASSES_OVER_INPUT = 50
 CHARACTERS_PER_STEP = 25
 # A template of these alone does a fixed amount of work.
 PLAIN = (
-    *(nodes.Output, nodes.TemplateData, nodes.Name, nodes.Const),
+    *(nodes.Output, nodes.TemplateData, nodes.Name, nodes.Const, nodes.Getattr, nodes.Getitem),
     *(nodes.If, nodes.CondExpr, nodes.Not, nodes.And, nodes.Or, nodes.Compare, nodes.Operand),
 )
 
@@ -111,9 +111,18 @@ class LimitedTemplate(Template):
         return super().render(*args, **kwargs)
 
 
-def limited_template(environment: Environment, tree: nodes.Template) -> Template:
+def _is_plain(node: nodes.Node, example: Mapping[str, object]) -> bool:
+    """One loop over a list that Asch gives, as of a block's statements, is plain too."""
+    if isinstance(node, nodes.For) and isinstance(node.iter, nodes.Name):
+        return isinstance(example.get(node.iter.name), list) and node.find(nodes.For) is None
+    return isinstance(node, PLAIN)
+
+
+def limited_template(
+    environment: Environment, tree: nodes.Template, example: Mapping[str, object]
+) -> Template:
     """Changes `tree`, so that nothing unmetered is computed from it later either."""
-    if all(isinstance(node, PLAIN) for node in tree.find_all(nodes.Node)):
+    if all(_is_plain(node, example) for node in tree.find_all(nodes.Node)):
         return environment.from_string(tree)
     environment.filters.update({"asch charged": _charged, "asch *": _times, "asch **": _power})
     _metered(tree).set_environment(environment)

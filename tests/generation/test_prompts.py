@@ -94,3 +94,10 @@ def test_the_limit_changes_no_text(tmp_path, question):
     """
     expected = jinja2.Template(text, trim_blocks=True).render(question=question).strip()
     assert overriding(tmp_path, text).render("question", question=question) == expected
+
+
+def test_loops_within_loops_over_the_statements_are_limited_too(tmp_path):
+    (tmp_path / "mine.j2").write_text("{% for s in statements %}" * 12 + "x" + "{% endfor %}" * 12)
+    templates = Templates(Prompts(block="mine.j2"), tmp_path)
+    with pytest.raises(InputError, match="far more than any prompt needs"):
+        templates.render("block", statements=[{"text": "Yes"}] * 6)
