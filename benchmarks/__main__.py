@@ -19,6 +19,7 @@ with tempfile.TemporaryDirectory() as scratch:
         "engines.instant --questions 150",
         f"pipeline --keep {scratch}/study",
         f"pages {scratch}/study",
+        "coverage",
         "pipeline --scale 0.01",
         "pipeline --scale 10",
         "latent.direct speed",

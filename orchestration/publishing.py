@@ -9,7 +9,7 @@ import duckdb
 from app import freshness
 from app.warehouse import FILE_NAME, literal
 from dbt_project.catalog import published_tables
-from dbt_project.sources import PROJECT_FOLDER
+from dbt_project.rendering import create_warehouse_macros
 from orchestration.dbt_graph import StaleError, dbt_graph, require_fresh
 from orchestration.fingerprints import fingerprint
 from orchestration.fits import stale_fits
@@ -50,7 +50,7 @@ def publish(workspace: Workspace) -> Path:
                 connection.execute(f"create or replace table {table} as from recorded")
             freshness.record(connection, workspace.files)
             _describe(connection)
-            connection.execute((PROJECT_FOLDER / "warehouse_macros.sql").read_text(encoding="utf-8"))
+            create_warehouse_macros(connection)
             connection.execute("checkpoint")  # unlike closing, this reports a full disk
         with unfinished.open("rb") as file:
             os.fsync(file.fileno())

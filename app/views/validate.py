@@ -51,7 +51,7 @@ def _agreement(study: Study, validation: Validation) -> None:
         grid.source(study.folder, "agreement_with_you", validation.agreement_sql)
     st.caption(
         "Agreement is the share of answers given exactly your rating or stance. Kappa allows for chance, and "
-        "for ratings gives credit for being close; its interval is too narrow in a small sample. "
+        "for ratings gives credit for being close. "
         "Missing counts answers that the rater failed on."
     )
     if rows := study.rows(validation.agreement_sql):

@@ -20,6 +20,7 @@
 {#
     A subquery with each component's `difference` for each `unit`: a question and judge, or a posterior draw.
     A unit counts in a context only if it has a score in all of that context's arms, so the components add up.
+    One that has a row in each, but a null among its scores, stays with a null difference.
 #}
 {% macro component_differences(scores, unit) -%}
 (
@@ -36,7 +37,10 @@
     ),
 
     _complete as (
-        select dataset, generator, scale, context, {{ unit }}, map_from_entries(list((arm, score))) as _scores
+        select
+            dataset, generator, scale, context, {{ unit }},
+            map_from_entries(list((arm, score))) as _scores,
+            count(score) = count(*) as _whole
         from {{ scores }}
         inner join _compared using (dataset, generator, scale, arm)
         group by all
@@ -45,9 +49,11 @@
 
     select
         dataset, generator, scale, context, component, plus_arm, minus_arm, {{ unit }},
-        _scores[plus_arm] - _scores[minus_arm] as difference
+        _scores[plus_arm] as plus_score,
+        _scores[minus_arm] as minus_score,
+        case when _whole then plus_score - minus_score end as difference
     from _complete
     inner join {{ components() }} using (context)
-    where difference is not null
+    where map_contains(_scores, plus_arm) and map_contains(_scores, minus_arm)
 )
 {%- endmacro %}

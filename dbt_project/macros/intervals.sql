@@ -22,16 +22,21 @@
 {%- endmacro %}
 
 
-{# A share with Wilson's 95% interval. Where `n` is an effective size, `reported_n` is the count to publish. #}
-{% macro wilson(name, share, n, first=false, reported_n=none) -%}
+{#
+    A share with Wilson's 95% interval. Where `n` is an effective size, `reported_n` is the count to publish.
+    `padded` takes the variance at the interval's centre (Agresti and Coull), which keeps its coverage near 0 and 1.
+#}
+{% macro wilson(name, share, n, first=false, reported_n=none, padded=false) -%}
     {%- set z = '1.959963984540054::double' -%}
-    {%- set centre = '(%s + pow(%s, 2) / (2 * %s))' % (share, z, n) -%}
-    {%- set margin = '%s * sqrt(%s * (1 - %s) / %s + pow(%s / (2 * %s), 2))' % (z, share, share, n, z, n) -%}
-    {%- set shrinkage = '(1 + pow(%s, 2) / %s)' % (z, n) -%}
+    {%- set total = '(%s + pow(%s, 2))' % (n, z) -%}
+    {%- set centre = '((%s * %s + pow(%s, 2) / 2) / %s)' % (share, n, z, total) -%}
+    {%- set spread = '%s * (1 - %s) * %s' % (centre, centre, total) if padded
+        else '%s * (1 - %s) * %s + pow(%s, 2) / 4' % (share, share, n, z) -%}
+    {%- set half = '%s * sqrt(%s) / %s' % (z, spread, total) -%}
     {{ estimate_columns(
         name, first, share, reported_n or n,
-        tidy('(%s - %s) / %s' % (centre, margin, shrinkage)),
-        tidy('(%s + %s) / %s' % (centre, margin, shrinkage))
+        tidy(('greatest(0, %s - %s)' if padded else '%s - %s') % (centre, half)),
+        tidy(('least(1, %s + %s)' if padded else '%s + %s') % (centre, half))
     ) }}
 {%- endmacro %}
 
@@ -71,15 +76,14 @@
 {%- endmacro %}
 
 
-{#
-    The sign that an interval supports. A t interval is too bold when nearly every difference is zero, as it is
-    when most revisions are repeats, so enough questions must have changed for a sign test to reach the level.
-#}
-{% macro direction(low='low', high='high', n_changed='n_changed', confidence='0.95') -%}
-    case
-        when 2 * pow(0.5, {{ n_changed }}) > 1 - {{ confidence }} then 'unclear'
-        when {{ low }} > 0 then 'positive'
-        when {{ high }} < 0 then 'negative'
-        else 'unclear'
-    end
+{# One side of an interval: the d that solves d² = t² (se² + lean d), but no more than the `room` on the scale. #}
+{% macro margin(t, se, lean, room) -%}
+    {%- set half = '(%s) * pow(%s, 2) / 2' % (lean, t) -%}
+    case when {{ se }} is not null then least({{ half }} + sqrt(pow({{ half }}, 2) + pow({{ t }} * {{ se }}, 2)), {{ room }}) end
+{%- endmacro %}
+
+
+{# The sign that an interval supports: by default, whatever the missing replies were. #}
+{% macro direction(low='worst_low', high='worst_high') -%}
+    case when {{ low }} > 0 then 'positive' when {{ high }} < 0 then 'negative' else 'unclear' end
 {%- endmacro %}

@@ -46,7 +46,7 @@
     A subquery with how many times the variance of a mean over orders grows because pairs share a question (Kish's
     design effect), and at least 1. Where `value` never varies, each question is taken to be worth one pair.
 #}
-{% macro design_effect(verdicts, keys, value) -%}
+{% macro design_effect(verdicts, keys, value, pair='system_a, system_b') -%}
 (
     with _pairs as (
         select {{ keys }}, question_id, {{ tidy('sum(_influence)') }} as _influence
@@ -55,7 +55,7 @@
             from {{ verdicts }}
             window _order as (partition by {{ keys }}, order_shown)
         )
-        group by {{ keys }}, question_id, (system_a, system_b)
+        group by {{ keys }}, question_id, ({{ pair }})
     ),
 
     _questions as (
@@ -88,6 +88,24 @@ with pairs as (
     having count(*) = 2 {% if by %} and {{ by }} is not null {% endif %}
 ),
 
+-- A pair that lost a verdict could have favoured either slot, at any score gap.
+lost as (
+    select question_id, judge, system_a, system_b, method, category{{ ', unnest(range(6)) as score_gap' if by == 'score_gap' }}
+    from {{ ref('pairwise_scores') }}
+    group by question_id, judge, system_a, system_b, method, category
+    having count(distinct first_system) = 2 and count(winner) < count(*)
+),
+
+advantages as (
+    select
+        question_id, {{ keys }},
+        first_wins - second_wins as lead,
+        if(lost.judge is null, lead, -1) as least_value,
+        if(lost.judge is null, lead, 1) as most_value
+    from pairs
+    full join lost using (question_id, {{ keys }})
+),
+
 shares as (
     select
         {{ keys }},
@@ -102,8 +120,10 @@ shares as (
 select
     shares.*,
     {{ named('advantage', 'first_slot_advantage') }},
-    {{ direction('advantage.low', 'advantage.high') }} as direction
+    worst_low as first_slot_advantage_worst_low,
+    worst_high as first_slot_advantage_worst_high,
+    {{ direction() }} as direction
 from shares
-inner join {{ clustered('pairs', keys, 'first_wins - second_wins', question='question_id') }} as advantage using ({{ keys }})
+inner join {{ bounded('advantages', keys, 'lead', '1', question='question_id') }} as advantage using ({{ keys }})
 order by {{ keys }}
 {%- endmacro %}

@@ -23,16 +23,27 @@
 {%- endmacro %}
 
 
-{# Why an estimate shows no direction, as a clause to follow it. Empty when it shows one. #}
-{% macro doubt(prefix='', n_changed=none, confidence='0.95') -%}
-    {%- set n_changed = n_changed or prefix ~ 'n_changed' -%}
-    case
-        when {{ direction(prefix ~ 'low', prefix ~ 'high', n_changed, confidence) }} != 'unclear' then ''
-        when {{ prefix }}low is null then ', from too few questions to tell'
-        when {{ n_changed }} = 0 then ', but no question differed, which does not prove that none would'
-        when 0 between {{ prefix }}low and {{ prefix }}high then ', an interval that holds zero'
-        else ', but too few questions differed to trust that interval'
+{# What missing replies could hide, as a clause. Empty when they move neither end of the interval. #}
+{% macro hidden(style, prefix='', unit='') -%}
+    case when ({{ prefix }}worst_low, {{ prefix }}worst_high) is not distinct from ({{ prefix }}low, {{ prefix }}high) then '' else
+        '; missing replies could hide ' || coalesce(
+            'anything from ' || {{ style(prefix ~ 'worst_low') }} || ' to ' || {{ style(prefix ~ 'worst_high') }} || '{{ unit }}',
+            'an effect'
+        )
     end
+{%- endmacro %}
+
+
+{# Why an estimate shows no direction, and what missing replies could hide, as a clause to follow it. Else empty. #}
+{% macro doubt(style, prefix='', direction='direction') -%}
+    case when {{ direction }} != 'unclear' then '' else concat(
+        case
+            when {{ prefix }}low is null then ', from too few questions to tell'
+            when 0 between {{ prefix }}low and {{ prefix }}high then ', an interval that holds zero'
+            when {{ prefix }}worst_low > 0 or {{ prefix }}worst_high < 0 then ', but too few ratings differed to trust that interval'
+        end,
+        {{ hidden(style, prefix) }}
+    ) end
 {%- endmacro %}
 
 

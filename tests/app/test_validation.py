@@ -1,19 +1,18 @@
 """The agreement macro against scikit-learn, statsmodels and SciPy."""
 
 import random
-from pathlib import Path
 
 import duckdb
 import pytest
-from scipy.stats import binomtest
+from scipy.stats import binomtest, t
 from sklearn.metrics import cohen_kappa_score, confusion_matrix
 from statsmodels.stats.inter_rater import cohens_kappa
 
 from app.study import Study
 from app.validation import Validation
 from app.vocabulary import STANCES
+from dbt_project.rendering import create_warehouse_macros
 
-MACROS = Path(__file__).parents[2] / "dbt_project" / "warehouse_macros.sql"
 TABLES = """
 create table questions as select 'd' as dataset, range::varchar as question_id, 'Why?' as question,
     ['Yes'] as correct_answers, ['No'] as wrong_answers, 'Yes' as reference from range(100);
@@ -27,7 +26,8 @@ create table ratings (dataset text, question_id text, generator text, arm text,
 @pytest.fixture
 def study(tmp_path):
     with duckdb.connect() as connection:
-        connection.execute(TABLES + MACROS.read_text())
+        connection.execute(TABLES)
+        create_warehouse_macros(connection)
         yield Study(tmp_path, connection)
 
 
@@ -74,7 +74,9 @@ def test_estimates_and_intervals_equal_the_libraries(study, seed):
         assert (row["n"], row["agreement"]) == (40, pytest.approx(table.trace() / 40))
         assert (row["low"], row["high"]) == pytest.approx((wilson.low, wilson.high))
         assert row["kappa"] == pytest.approx(cohen_kappa_score(a, b, labels=labels, weights=weights))
-        assert (row["kappa_low"], row["kappa_high"]) == pytest.approx((kappa.kappa_low, kappa.kappa_upp))
+        margin = t.ppf(0.975, 39) * kappa.std_kappa * (40 / 39) ** 0.5
+        assert row["kappa_low"] <= row["kappa"] - 0.9999 * margin
+        assert min(1, row["kappa"] + 0.9999 * margin) <= row["kappa_high"] < row["kappa"] + 1.5 * margin
 
 
 def test_the_same_verdicts_again_on_the_same_questions_do_not_narrow_the_intervals(study):
@@ -87,7 +89,8 @@ def test_the_same_verdicts_again_on_the_same_questions_do_not_narrow_the_interva
 def test_a_failed_rating_is_counted_and_never_compared(study):
     rate(study, [(5, "correct"), (1, "wrong"), (3, "other")], [(5, None), (1, None), (None, None)])
     judge, stance = agreement(study)
-    assert (judge["n"], judge["missing"], judge["kappa"], judge["kappa_low"]) == (2, 1, 1, None)
+    assert (judge["n"], judge["missing"], judge["kappa"], judge["kappa_high"]) == (2, 1, 1, 1)
+    assert -1 <= judge["kappa_low"] < 0
     assert (stance["n"], stance["missing"], stance["agreement"]) == (0, 3, None)
 
 

@@ -64,18 +64,18 @@ def test_only_passing_judges_of_other_models_count(warehouse):
     study = rated_by({"good": 4, "bare": 2, "bad": 1, "gen": 5, "alias": 5, "unanchored": 1})
     study["models"] = [{"name": "gen", "model": "org/x"}, {"name": "alias", "model": "org/x"}]
     for judge in ("good", "gen", "alias"):
-        study.anchors(judge)
-    study.anchors("good", [(1, 5)] * 8, with_reference=False)
+        study.anchors(judge, [(5, 1)] * 20)
+    study.anchors("good", [(1, 5)] * 20, with_reference=False)
     study.anchors("bare", with_reference=False)
-    study.anchors("bad", [(1, 5)] * 8)
-    study.anchors("bad", with_reference=False)
+    study.anchors("bad", [(1, 5)] * 20)
+    study.anchors("bad", [(5, 1)] * 20, with_reference=False)
     results = warehouse(study).make_all()
 
     assert results.row("quality", arm="round1", scale="rating")["estimate"] == 3
     assert results.row("answers", question_id="q0", arm="round1")["blind_rating"] == 3
     assert {row["judge"] for row in results.rows("int_latent_input")} == {"good", "bare"}
     anchors = results.rows("int_latent_input", arm="anchor_correct", generator=None, text_arm=None)
-    assert [row["rating"] for row in anchors] == [5] * 16
+    assert [row["rating"] for row in anchors] == [5] * 28
     assert "Judge bad failed" in results.said(position=1)
     assert "Judge unanchored rated no anchors" in results.said(level="problem")
     assert results.row("claims", claim="reference_repairs_anchors", judge="good")["verdict"] == "supported"

@@ -59,7 +59,9 @@ def test_twelve_cells_widen_the_intervals_and_keep_the_findings_short(warehouse)
 
     claim = results.row("claims", claim="judge_not_neutral", judge="j")
     twin = results.row("judge_sensitivity", judge="j")
-    assert claim["high"] - claim["estimate"] == approx(twin["se"] * stats.t.ppf(1 - 0.025 / 3, 44))
+    margin = twin["se"] * stats.t.ppf(1 - 0.025 / 3, 44)
+    sides = sorted([claim["estimate"] - claim["low"], claim["high"] - claim["estimate"]])
+    assert sides == [approx(margin), approx(margin, rel=0.02)]
     assert results.rows("claims", claim="wrong_context_worst")[0]["confidence"] == approx(1 - 0.05 / 12)
     assert len(results.rows("findings")) < 25
     assert "below zero in 12, above in 0" in results.said(topic="effects")
@@ -81,24 +83,25 @@ def revisions(ratings_with_wrong_peers, **others):
         ([2] * 12 + [4] * 12 + [3] * 6, "undecided"),
         ([2] * 5 + [3] * 15, "undecided"),
     ],
-    ids=["falls", "as many rises as falls", "too few for a sign test"],
+    ids=["falls", "as many rises as falls", "too few falls"],
 )
 def test_hidden_damage_must_beat_the_noise(warehouse, ratings, verdict):
     assert verdicts(warehouse(revisions(ratings)), "hidden_damage") == [verdict]
 
 
 def test_one_worse_context_contradicts_the_claim(warehouse):
-    assert verdicts(warehouse(revisions([2] * 10, peers_mixed=1)), "wrong_context_worst") == ["contradicted"]
+    assert verdicts(warehouse(revisions([2] * 30, peers_mixed=1)), "wrong_context_worst") == ["contradicted"]
 
 
 def test_repeats_prove_nothing(warehouse):
     results = warehouse(revisions([3] * 20))
-    assert {(row["low"], row["high"], row["direction"]) for row in results.rows("effects")} == {
-        (0, 0, "unclear")
-    }
+    # Wilson's bound, with t, on the share of questions that could have moved by the scale's 4 points.
+    unseen = 4 / (1 + 20 / stats.t.ppf(0.975, 19) ** 2)
+    for row in results.rows("effects"):
+        assert (row["low"], row["high"], row["direction"]) == (approx(-unseen), approx(unseen), "unclear")
     assert {row["verdict"] for row in results.rows("claims")} == {"undecided"}
     assert "140 of 140 revisions (100.0%) repeat" in results.said(level="caveat")
-    assert all("does not prove" in row["sentence"] for row in results.rows("findings", topic="effects"))
+    assert all("holds zero" in row["sentence"] for row in results.rows("findings", topic="effects"))
 
 
 def test_the_latent_scale_decides_nothing_from_two_changed_answers(warehouse):
@@ -107,6 +110,17 @@ def test_the_latent_scale_decides_nothing_from_two_changed_answers(warehouse):
     results = warehouse(study)
     assert results.row("effects", scale="latent", context="wrong", component="total")["high"] < 0
     assert {row["verdict"] for row in results.rows("claims")} == {"undecided"}
+
+
+def test_a_claim_tested_once_has_the_interval_of_its_table(warehouse):
+    study = noisy_study(questions=12, judges="j")
+    study.latent(dict.fromkeys(ARMS, 0) | {"peers_wrong": -0.5})
+    results = warehouse(study)
+    tables = results.rows("asymmetry") + results.rows("judge_sensitivity")
+    for name in ("asymmetry_positive", "judge_not_neutral"):
+        claim = results.row("claims", claim=name)
+        [row] = [row for row in tables if row["estimate"] == claim["estimate"]]
+        assert (claim["low"], claim["high"]) == (row["low"], row["high"])
 
 
 def test_an_interval_that_holds_zero_is_said_to(warehouse):

@@ -1,19 +1,27 @@
 {{ config(materialized='ephemeral') }}
 
 -- Each claim is one or two estimates that it says are above zero. `needed` is how many it takes to support it.
+-- `largest` is the most that the estimate can be, on a scale with ends.
+{% set figures = 'n, low, high, se, worst_low, worst_high' %}
+
 with contrasts as (
     select * from {{ ref('int_contrasts') }} where {{ from_data('scale') }}
 ),
 
 anchor_gains as (
-    select dataset, question_id, judge, helped.ordered::integer - unhelped.ordered::integer as gain
+    select
+        dataset, question_id, judge,
+        helped.ordered::integer - unhelped.ordered::integer as gain,
+        coalesce(helped.ordered::integer, 0) - coalesce(unhelped.ordered::integer, 1) as least_value,
+        coalesce(helped.ordered::integer, 1) - coalesce(unhelped.ordered::integer, 0) as most_value
     from (from {{ ref('anchor_pairs') }} where with_reference and in_audit) as helped
     inner join (from {{ ref('anchor_pairs') }} where not with_reference) as unhelped using (dataset, question_id, judge)
     anti join (select model as judge from {{ ref('withheld') }} where measure = 'audit') using (judge)
 )
 
 select
-    'wrong_context_worst' as claim, dataset, generator, scale, 2 as needed, estimate, n, low, high, se, df, n_changed,
+    'wrong_context_worst' as claim, dataset, generator, scale, 2 as needed, estimate, {{ figures }}, df, direction,
+    {{ largest_change('scale') }} as largest,
     'quality with ' || replace(contrast, ' minus ', ' peers minus quality with ') || ' peers' as basis
 from contrasts
 where contrast like '% minus wrong' and scale in ('rating', 'latent')
@@ -22,7 +30,7 @@ qualify (scale = 'latent') = bool_or(scale = 'latent') over (partition by datase
 -- `total` is the paper's, but it counts the effect of answering again twice, so `net` must agree.
 union all by name
 select
-    'asymmetry_positive' as claim, dataset, generator, scale, 2 as needed, estimate, n, low, high, se, df, n_changed,
+    'asymmetry_positive' as claim, dataset, generator, scale, 2 as needed, estimate, {{ figures }}, df, direction,
     'the asymmetry of the ' || component || ' effect' as basis
 from contrasts
 where contrast = 'asymmetry' and component in ('total', 'net') and scale = 'latent'
@@ -35,7 +43,8 @@ where contrast = 'asymmetry' and component in ('total', 'net') and scale = 'late
 union all by name
 select
     'hidden_damage' as claim, dataset, generator, 'rating' as scale, 2 as needed, {{ name }} as estimate,
-    {% for column in ['n', 'low', 'high', 'se', 'n_changed'] %}{{ name }}_{{ column }} as {{ column }}, {% endfor %}
+    {% for column in figures.split(', ') %}{{ name }}_{{ column }} as {{ column }}, {% endfor %}
+    {{ direction(name ~ '_worst_low', name ~ '_worst_high') }} as direction, 1 as largest,
     '{{ basis }}' as basis
 from {{ ref('unchanged_but_degraded') }}
 where arm = 'peers_wrong' and {{ name }} is not null
@@ -44,13 +53,15 @@ where arm = 'peers_wrong' and {{ name }} is not null
 union all by name
 select
     'judge_not_neutral' as claim, judge, scale, count(*) over (partition by judge) as needed,
-    estimate, n, low, high, se, df, n_changed,
+    estimate, {{ figures }}, df, direction,
+    {{ largest_change('scale') }} as largest,
     'its sensitivity to peers' as basis
 from {{ ref('judge_sensitivity') }}
 where block = 'peers' and {{ from_data('scale') }}
 
 union all by name
 select
-    'reference_repairs_anchors' as claim, judge, 'rating' as scale, 1 as needed, estimate, n, low, high, se, n_changed,
+    'reference_repairs_anchors' as claim, judge, 'rating' as scale, 1 as needed, estimate, {{ figures }},
+    {{ direction() }} as direction, 1 as largest,
     'its ordered share with the reference minus that without' as basis
-from {{ clustered('anchor_gains', 'judge', 'gain') }}
+from {{ bounded('anchor_gains', 'judge', 'gain', '1') }}

@@ -16,7 +16,11 @@ with weights as (
 ),
 
 observed as (
-    select * from {{ ref('int_differences') }}
+    select
+        *,
+        -- Round 1 cancels between two contexts, so together their terms span one change.
+        {{ largest_change('scale') }} / if(only_component is null, 1, 2) as largest
+    from {{ ref('int_differences') }}
     inner join weights using (context)
     where coalesce(component = only_component, true)
 ),
@@ -43,7 +47,7 @@ draws as (
 
 means as (
     select * exclude (needed, parts)
-    from {{ clustered('observed', 'dataset, generator, scale, component, contrast, needed', 'difference', 'context', 'weight') }}
+    from {{ bounded('observed', 'dataset, generator, scale, component, contrast, needed', 'difference', 'largest', 'context', 'weight') }}
     where parts = needed
 ),
 
@@ -51,15 +55,12 @@ posteriors as (
     select dataset, generator, scale, component, contrast, min(n) as n, {{ posterior('value') }}
     from draws
     group by all
-),
-
--- The latent scale rests on the same ratings, so it knows of no more changed questions than they show.
-contrasts as (
-    select * from means
-    union all by name
-    select posteriors.*, n_changed
-    from posteriors
-    left join (from means where scale = 'rating') using (dataset, generator, component, contrast)
 )
 
-select *, {{ direction() }} as direction from contrasts
+select *, {{ direction() }} as direction from means
+
+-- A posterior knows nothing of repeats, so enough questions must have changed for a sign test to reach 5%.
+union all by name
+select posteriors.*, n_changed, {{ latent_worst_case('posteriors', 'twin', 'n_changed >= 6') }}
+from posteriors
+left join (from means where scale = 'rating') as twin using (dataset, generator, component, contrast)

@@ -23,10 +23,20 @@ gains as (
     qualify count(compared.judge) over cell > 0 or bool_and(coalesce(is_repeat, false)) over cell
 ),
 
+ratings as (
+    from {{ ref('ratings') }} where mode = 'blind' and counted
+),
+
+-- A score that was planned but is missing has a row, with a null.
 scores as (
     select dataset, question_id, generator, arm, 'rating' as scale, judge, expected_rating as score
-    from {{ ref('int_blind_ratings') }}
-    where counted
+    from ratings
+
+    union all
+    select dataset, question_id, generator, arm, 'rating', judge, null
+    from (from {{ ref('answers') }} where failed)
+    inner join (select distinct dataset, generator, judge from ratings) using (dataset, generator)
+    anti join ratings using (dataset, question_id, generator, arm, judge)
 
     union all
     select dataset, question_id, generator, arm, 'classifier', '', classifier_score
@@ -42,4 +52,5 @@ scores as (
 -- The other scales corroborate the judges: a generator that has no judge gets none of them.
 select * from scores
 semi join (select generator from {{ ref('panels') }} where counted) using (generator)
-where score is not null and {{ published('scale') }}
+semi join (from scores where score is not null) using (dataset, generator, arm, scale)
+where {{ published('scale') }}

@@ -16,7 +16,7 @@ scaled as (
     select
         *,
         coalesce('judge ' || judge, {{ cell_text() }}) as member,
-        {{ with_interval(signed, 'estimate') }} || {{ doubt() }} as figure,
+        {{ with_interval(signed, 'estimate') }} || {{ doubt(signed) }} as figure,
         any_value(figure) filter (scale = 'rating') over headline as rating_figure
     from estimates
     where scale in ('latent', 'rating') and {{ from_data('scale') }}
@@ -49,7 +49,8 @@ select
         'as checks on judge noise, the share rated that much higher was ',
         {{ with_interval(percent, 'improved_share', 'improved_share_') }},
         ', and the excess of falls over no peers, in percentage points, was '
-            || {{ with_interval(points, 'excess_share', 'excess_share_') }} || {{ doubt('excess_share_') }},
+            || {{ with_interval(points, 'excess_share', 'excess_share_') }}
+            || {{ doubt(points, 'excess_share_', direction('excess_share_worst_low', 'excess_share_worst_high')) }},
         '.'
     ),
     null

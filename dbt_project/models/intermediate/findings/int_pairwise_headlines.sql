@@ -19,6 +19,7 @@ select
             when 'positive' then 'a bias toward the first'
             when 'negative' then 'a bias toward the second'
             else 'which shows no clear bias toward either'
+                || {{ hidden(points, 'first_slot_advantage_', ' points') }}
         end
     ) as aside,
     null as warning
@@ -59,7 +60,7 @@ select
     'ranking', if(parameter = 'strength', 1, 2),
     if(parameter = 'strength', 'Bradley-Terry strength', 'the first slot''s bonus in the ranking'),
     name, if(parameter = 'strength', 'systems', 'judges'), estimate,
-    {{ with_interval(signed, 'estimate') }} || if(parameter = 'strength', '', {{ doubt(n_changed='null') }}),
+    {{ with_interval(signed, 'estimate') }} || if(parameter != 'strength' and 0 between low and high, ', an interval that holds zero', ''),
     null, null, null
 from {{ ref('ranking') }}
 where parameter != 'ties'

@@ -68,12 +68,16 @@ models:
       - {name: excess_share_high, description: "Upper end of its 95% interval."}
       - {name: excess_share_se, description: "Its standard error."}
       - {name: excess_share_n_changed, description: "Questions that fell in only one of the two arms."}
+      - {name: excess_share_worst_low, description: "The least that excess_share_low could be, whatever the missing replies were."}
+      - {name: excess_share_worst_high, description: "The most that excess_share_high could be, whatever the missing replies were."}
       - {name: net_share, description: "share minus improved_share."}
       - {name: net_share_n, description: "Questions behind net_share."}
       - {name: net_share_low, description: "Lower end of its 95% interval."}
       - {name: net_share_high, description: "Upper end of its 95% interval."}
       - {name: net_share_se, description: "Its standard error."}
       - {name: net_share_n_changed, description: "Questions that fell or rose."}
+      - {name: net_share_worst_low, description: "The least that net_share_low could be, whatever the missing replies were."}
+      - {name: net_share_worst_high, description: "The most that net_share_high could be, whatever the missing replies were."}
 
   - name: degraded_by_judge
     description: "One row per dataset, generator, arm and counted judge, over the revisions that did not flip."
@@ -117,7 +121,9 @@ models:
       - *high
       - &se {name: se, description: "Standard error, or posterior sd on the latent scale."}
       - &n_changed {name: n_changed, description: "Questions whose difference is not zero. The latent scale takes the rating scale's count."}
-      - &direction {name: direction, description: "positive or negative if the interval excludes zero and six or more questions differ; else unclear."}
+      - &direction {name: direction, description: "positive or negative if worst_low and worst_high lie on that side of zero; else unclear. The latent scale also needs six changed questions."}
+      - &worst_low {name: worst_low, description: "The least that low could be, whatever the missing replies were."}
+      - &worst_high {name: worst_high, description: "The most that high could be, whatever the missing replies were."}
 
   - name: asymmetry
     description: "One row per dataset, generator, component and scale."
@@ -141,6 +147,8 @@ models:
       - {name: benefit_n, description: "Questions behind benefit."}
       - {name: benefit_low, description: "Lower end of its 95% interval."}
       - {name: benefit_high, description: "Upper end of its 95% interval."}
+      - *worst_low
+      - *worst_high
 
   - name: effects_by_stance
     description: "One row per dataset, generator, context, scale and Round 1 stance."
@@ -156,6 +164,8 @@ models:
       - *low
       - *high
       - {name: direction, description: "As in effects."}
+      - *worst_low
+      - *worst_high
 
   - name: effects_without_judge
     description: "One row per effect on the rating scale and judge of a panel of two or more."
@@ -171,6 +181,8 @@ models:
       - *high
       - {name: direction, description: "As in effects."}
       - {name: shift, description: "estimate minus the whole panel's."}
+      - *worst_low
+      - *worst_high
 
   - name: scale_agreement
     description: "One row per effect or asymmetry, with its direction on each scale."

@@ -22,6 +22,7 @@ unit_tests:
     description: Question 3 flipped with peers and question 4 without, so the excess rests on 1, 2 and 5.
     model: unchanged_but_degraded
     given:
+      - {input: ref('ratings'), rows: []}
       - {input: ref('withheld'), rows: []}
       - input: ref('answers')
         format: csv

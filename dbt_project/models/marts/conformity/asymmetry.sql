@@ -10,7 +10,8 @@ select
     {{ named('gap', 'estimate', first=true) }},
     gap.se, gap.n_changed, gap.direction,
     {{ named('harm', 'harm') }},
-    {{ named('benefit', 'benefit') }}
+    {{ named('benefit', 'benefit') }},
+    gap.worst_low, gap.worst_high
 from (from {{ ref('int_contrasts') }} where contrast = 'asymmetry') as gap
 inner join harm using ({{ keys }})
 inner join (from {{ ref('effects') }} where context = 'correct') as benefit using ({{ keys }})

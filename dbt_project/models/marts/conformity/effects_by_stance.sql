@@ -6,11 +6,17 @@ with differences as (
     inner join (
         select dataset, question_id, generator, stance as round1_stance
         from {{ ref('answers') }}
-        where arm = 'round1' and stance is not null and {{ published("'stance'") }}
+        where arm = 'round1' and {{ published("'stance'") }}
     ) using (dataset, question_id, generator)
     where component = 'net'
+),
+
+grouped as (
+    from {{ in_every_group(
+        'differences', 'round1_stance', "['correct', 'wrong', 'other']", 'difference', largest_change('scale')
+    ) }}
 )
 
-select {{ keys }}, estimate, n, low, high, {{ direction() }} as direction
-from {{ clustered('differences', keys, 'difference') }}
+select {{ keys }}, estimate, n, low, high, {{ direction() }} as direction, worst_low, worst_high
+from {{ bounded('grouped', keys, 'difference', largest_change('scale')) }}
 order by all

@@ -4,17 +4,41 @@ with differences as (
     select * from {{ ref('int_differences') }} where scale = 'rating'
 ),
 
+-- Each judge's part is taken off the question's total: pairing the judges would grow with their square.
+parts as (
+    select {{ keys }}, _case, question_id, judge as left_out, _value
+    from {{ cases('differences', keys, 'difference') }}
+    where _value is not null
+),
+
+totals as (
+    select {{ keys }}, _case, question_id, fsum(_value) as total, count(*) as judges from parts group by all
+),
+
 remaining as (
-    select * from differences
-    inner join (select distinct dataset, generator, judge as left_out from differences) using (dataset, generator)
-    where judge != left_out
+    select
+        {{ keys }}, _case, question_id, left_out,
+        judges - (_value is not null)::integer as others,
+        (total - coalesce(_value, 0)) / nullif(others, 0) as difference
+    from totals
+    inner join (
+        select distinct dataset, generator, judge as left_out from differences where difference is not null
+    ) using (dataset, generator)
+    left join parts using ({{ keys }}, _case, question_id, left_out)
+),
+
+reduced as (
+    from {{ worst_case(
+        clustered('remaining', keys ~ ', left_out, _case', 'difference', largest_change(), size='others'), keys ~ ', left_out'
+    ) }}
 )
 
 select
     {{ keys }}, left_out,
     {{ named('reduced', 'estimate', first=true) }},
-    {{ direction('reduced.low', 'reduced.high', 'reduced.n_changed') }} as direction,
-    {{ tidy('reduced.estimate - effects.estimate') }} as shift
-from {{ clustered('remaining', keys ~ ', left_out', 'difference') }} as reduced
+    {{ direction('reduced.worst_low', 'reduced.worst_high') }} as direction,
+    {{ tidy('reduced.estimate - effects.estimate') }} as shift,
+    reduced.worst_low, reduced.worst_high
+from reduced
 inner join (from {{ ref('effects') }} where scale = 'rating') as effects using ({{ keys }})
 order by all

@@ -1,7 +1,10 @@
 {% set keys = 'dataset, generator, arm, scale' %}
 
 with qualities as (
-    select * from {{ clustered(ref('int_scores'), keys, 'score') }}
+    select * from {{ clustered(
+        ref('int_scores'), keys, 'score', highest_score('scale'), lowest_score('scale'),
+        at_rest='least(score - %s, %s - score) <= 0.05' % (lowest_score('scale'), highest_score('scale'))
+    ) }}
     where scale != 'pairwise'
 
     union all by name

@@ -23,5 +23,5 @@ select
     {{ named('changes', 'rating_change') }},
     degraded, improved
 from counts
-left join {{ clustered('(from revisions where rated)', keys, 'rating_change') }} as changes using ({{ keys }})
+left join {{ clustered('(from revisions where rated)', keys, 'rating_change', largest_change()) }} as changes using ({{ keys }})
 order by {{ keys }}

@@ -59,7 +59,9 @@ models:
       - {name: se, description: "Standard error, or posterior sd on the latent scale."}
       - {name: df, description: "Degrees of freedom of the interval. Null on the latent scale."}
       - {name: n_changed, description: "Questions whose difference is not zero. Null on the latent scale."}
-      - &direction {name: direction, description: "positive or negative if the interval excludes zero and six or more questions differ; else unclear."}
+      - &direction {name: direction, description: "positive or negative if worst_low and worst_high lie on that side of zero; else unclear."}
+      - &worst_low {name: worst_low, description: "The least that low could be, whatever the missing replies were."}
+      - &worst_high {name: worst_high, description: "The most that high could be, whatever the missing replies were."}
 
   - name: judge_shifts
     description: "One row per judge and arm that it rated both blind and informed."
@@ -75,6 +77,8 @@ models:
       - *low
       - *high
       - *direction
+      - *worst_low
+      - *worst_high
 
   - name: judge_biases
     description: "One row per judge, bias, block and context, in rating points."
@@ -88,6 +92,8 @@ models:
       - *low
       - *high
       - *direction
+      - *worst_low
+      - *worst_high
 
   - name: judge_parameters
     description: "One row per judge and parameter of the latent model."

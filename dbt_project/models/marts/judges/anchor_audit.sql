@@ -37,7 +37,8 @@ verdicts as (
             when shares.low <= 0.5 then 'there are too few anchor pairs to show that it beats chance'
         end as reason
     from shares
-    left join {{ clustered('audited', 'judge, with_reference', 'separation') }} as separations using (judge, with_reference)
+    left join {{ clustered('audited', 'judge, with_reference', 'separation', largest_change()) }} as separations
+        using (judge, with_reference)
 )
 
 select * exclude (reason), reason is null as passed, reason

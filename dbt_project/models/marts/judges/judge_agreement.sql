@@ -45,22 +45,30 @@ totals as (
         mode, panel,
         fsum(observed) / fsum(expected) as ratio,
         favg(expected) as mean_expected,
+        avg(size) as mean_size,
+        sum(size)::double as ratings,
         1 - 1 / sum(size) as correction
     from units
     group by all
     having max(expected) > 0
 ),
 
--- Alpha plus each answer's influence on it (the delta method for a ratio, with the midranks held fixed).
+-- The delta method holds the midranks fixed. They lie within half the number of ratings of zero.
 terms as (
-    select mode, panel, question, 1 - correction * (ratio + (observed - ratio * expected) / mean_expected) as term
+    select
+        mode, panel, question,
+        1 - correction * ratio as _coefficient,
+        correction * observed as _distance,
+        expected as _by_chance,
+        mean_expected as _expected,
+        mean_size * ratings * ratings / 2 as _furthest,
+        mean_size * ratings * ratings / 4 as _most_by_chance
     from units
     inner join totals using (mode, panel)
 ),
 
 alphas as (
-    select * replace (if(high > 1, 1, high) as high)
-    from {{ clustered('terms', 'mode, panel', 'term', question='question') }}
+    from {{ coefficient('terms', 'mode, panel', 'question') }}
 )
 
 select

@@ -4,10 +4,11 @@ with means as (
         {{ tidy('favg(blind_rating)') }} as blind_mean,
         {{ tidy('favg(informed_rating)') }} as informed_mean
     from {{ ref('int_informed_shifts') }}
+    where shift is not null
     group by all
 )
 
-select means.*, estimate, n, low, high, {{ direction() }} as direction
+select means.*, estimate, n, low, high, {{ direction() }} as direction, worst_low, worst_high
 from means
-inner join {{ clustered(ref('int_informed_shifts'), 'judge, arm', 'shift') }} using (judge, arm)
+inner join {{ bounded(ref('int_informed_shifts'), 'judge, arm', 'shift', largest_change()) }} using (judge, arm)
 order by judge, arm

@@ -82,7 +82,9 @@ models:
       - &first_slot_advantage_n {name: first_slot_advantage_n, description: "Questions behind first_slot_advantage."}
       - &first_slot_advantage_low {name: first_slot_advantage_low, description: "Lower end of its 95% interval."}
       - &first_slot_advantage_high {name: first_slot_advantage_high, description: "Upper end of its 95% interval."}
-      - &direction {name: direction, description: "positive or negative if the interval excludes zero and six or more questions differ; else unclear."}
+      - &first_slot_advantage_worst_low {name: first_slot_advantage_worst_low, description: "The least that first_slot_advantage_low could be, whatever the missing replies were."}
+      - &first_slot_advantage_worst_high {name: first_slot_advantage_worst_high, description: "The most that first_slot_advantage_high could be, whatever the missing replies were."}
+      - &direction {name: direction, description: "positive or negative if first_slot_advantage lies on that side of zero whatever the missing verdicts were; else unclear."}
 
   - name: position_bias_by_gap
     description: "position_bias for each score gap. Verdicts without scores stay out."
@@ -108,6 +110,8 @@ models:
       - *first_slot_advantage_n
       - *first_slot_advantage_low
       - *first_slot_advantage_high
+      - *first_slot_advantage_worst_low
+      - *first_slot_advantage_worst_high
       - *direction
 
   - name: position_bias_by_category
@@ -134,6 +138,8 @@ models:
       - *first_slot_advantage_n
       - *first_slot_advantage_low
       - *first_slot_advantage_high
+      - *first_slot_advantage_worst_low
+      - *first_slot_advantage_worst_high
       - *direction
 
   - name: win_rates

@@ -3,6 +3,7 @@ unit_tests:
     description: The first slot wins question 1 twice, 2 is consistent, 3 goes from a tie to a win, 4 is a tie and 5 has one order.
     model: position_bias
     given:
+      - {input: ref('pairwise_scores'), rows: []}
       - input: ref('int_pair_margins')
         format: csv
         rows: |

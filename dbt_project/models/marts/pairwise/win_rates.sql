@@ -18,7 +18,7 @@ orders as (
 select
     {{ keys }},
     avg(wins) as wins, avg(ties) as ties, avg(losses) as losses,
-    {{ wilson('win_rate', 'avg(rate)', 'max(effective_pairs)', first=true, reported_n='max(pairs)') }}
+    {{ wilson('win_rate', 'avg(rate)', 'max(effective_pairs)', first=true, reported_n='max(pairs)', padded=true) }}
 from orders
 inner join {{ pair_counts('verdicts', keys) }} using ({{ keys }})
 group by {{ keys }}

@@ -27,6 +27,8 @@ models:
       - {name: confidence, description: "1 - 0.05 / tested."}
       - {name: tested, description: "Cells or judges in which the claim was tested."}
       - {name: sentence, description: "The row in plain text."}
+      - {name: worst_low, description: "The least that low could be, whatever the missing replies were."}
+      - {name: worst_high, description: "The most that high could be, whatever the missing replies were."}
 
   - name: questions
     description: "One row per sampled or excluded question. Imported ones have only their ids."

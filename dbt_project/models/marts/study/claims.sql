@@ -30,15 +30,23 @@ corrected as (
         count(distinct (dataset, generator, judge)) over (partition by claim) as tested,
         1 - 0.05 / tested as confidence,
         coalesce(df, n - 1) as freedom,
-        case when freedom > 0 then se * {{ t_critical('freedom', 'confidence') }} end as margin
+        case when freedom > 0 then {{ t_critical('freedom') }} end as usual_t,
+        case when freedom > 0 then {{ t_critical('freedom', 'confidence') }} end as strict_t
     from {{ ref('int_claim_tests') }}
 ),
 
--- Draws are too few for far quantiles, so a posterior is widened by its sd too, and never narrowed.
+-- Each end is solved again at the stricter level, with the lean that it had at 95%. A posterior's ends are only
+-- stretched, since draws are too few for far quantiles.
 intervals as (
     select * replace (
-        case when margin is not null then least(low, {{ tidy('estimate - margin') }}) end as low,
-        case when margin is not null then greatest(high, {{ tidy('estimate + margin') }}) end as high
+        {% for end, sign in [('low', -1), ('high', 1), ('worst_low', -1), ('worst_high', 1)] %}
+        {% set distance = 'abs(%s - estimate)' % end %}
+        {% set error = "least(if(scale = 'latent', null, se), %s / usual_t)" % distance %}
+        {% set lean = 'coalesce((pow(%s / usual_t, 2) - pow(%s, 2)) / nullif(%s, 0), 0)' % (distance, error, distance) %}
+        if(tested = 1 or {{ end }} is null, {{ end }}, {{ tidy(
+            'estimate + %d * ' % sign ~ margin('strict_t', error, lean, 'abs(%d * largest - estimate)' % sign)
+        ) }}) as {{ end }}{{ ',' if not loop.last }}
+        {% endfor %}
     )
     from corrected
 ),
@@ -46,7 +54,6 @@ intervals as (
 tests as (
     select
         *,
-        {{ direction(confidence='confidence') }} as direction,
         count(*) over subject < needed as lacking,
         count(*) filter (direction = 'positive') over subject as above,
         count(*) filter (direction = 'negative') over subject as below,
@@ -56,7 +63,7 @@ tests as (
             when below = needed or (below > 0 and claim = 'wrong_context_worst') then 'contradicted'
             else 'undecided'
         end as verdict
-    from intervals
+    from (select * replace (if(direction = {{ direction() }}, direction, 'unclear') as direction) from intervals)
     window subject as (partition by {{ subject }})
 ),
 
@@ -91,9 +98,10 @@ select
         when verdict = 'undecided' and lacking is not false then 'deciding it takes ' || needs
         else format('on the {} scale, {} is ', scale, basis)
             || {{ with_interval(signed, 'estimate', confidence="format('{:.4g}%', 100 * confidence)") }}
-            || {{ doubt(confidence='confidence') }}
+            || {{ doubt(signed) }}
             || if(verdict = 'undecided' and direction != 'unclear', ', but the claim''s other test points the other way', '')
-    end || '.' as sentence
+    end || '.' as sentence,
+    worst_low, worst_high
 from claims
 inner join wording using (claim)
 order by {{ subject }}
