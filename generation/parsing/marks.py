@@ -52,7 +52,7 @@ def _line(who: str, score: str) -> str:
     name = rf"(?:[12][.)] |\| )?(?:{_SCORE} (?:of|for) )?(?:assistant|response|model) ?{who}(?:['’]s)?"
     # "1. Add" starts a list.
     beside = rf"(?: {_SCORE})?(?:{_IS}| \||{_GETS})(?: |\n(?=[0-9.]+/10))?(?!1\. (?!assistant))"
-    below = rf"(?::|$)(?:(?!^assistant ?[12](?::|$))(?s:.)){{0,2000}}?(?:^|(?<=[.!:] )){_SCORE}: "
+    below = rf"(?::|$)(?:(?!assistant ?[12]:|^assistant ?[12]$)(?s:.)){{0,2000}}?(?:^|(?<=[.!:] )){_SCORE}: "
     return f"{name}(?:{beside}|{below}){score}"
 
 
