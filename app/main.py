@@ -54,8 +54,8 @@ def draw(folder: Path, show: Callable[[Study], None]) -> None:
                     if sentence := staleness(folder, study.connection):
                         st.html(render("stale", staleness=sentence))
                 show(study)
-        except InputError as error:
-            st.error("A file of labels could not be read.")
+        except (InputError, OSError) as error:
+            st.error("A file of the study could not be read.")
             st.text(str(error))
         except duckdb.Error as error:
             st.error(

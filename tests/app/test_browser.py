@@ -200,11 +200,11 @@ def test_a_pair_is_labelled_blind_and_can_be_corrected(page, study):
 def test_a_label_that_cannot_be_saved_keeps_the_page_on_its_pair(page, study):
     label_as(page, "Review", "unlucky")
     labels = study / "labels.jsonl"
-    labels.symlink_to(study / "no such folder" / "labels.jsonl")
+    labels.mkdir()
     page.get_by_role("button", name="Tie").click()
     expect(page.get_by_text("The label was not saved")).to_be_visible()
     expect(page.get_by_text("Item 1. 0 of")).to_be_visible()
-    labels.unlink()
+    labels.rmdir()
 
 
 def test_a_rating_shows_agreement_at_once(page, study):
