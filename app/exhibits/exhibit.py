@@ -79,6 +79,8 @@ class Exhibit:
         return f"with picked as (\n{textwrap.indent(sql, '  ')}\n)\n{textwrap.dedent(self.texts).strip()}"
 
     def rows(self, study: Study, chosen: Mapping[str, str]) -> list[Row]:
+        if self.table not in study.values("show tables"):  # an older Asch published this warehouse
+            return []
         rows = study.rows(self.sql(chosen))
         return rows if self.ranking else rows_in_order(rows, self.keys)
 
