@@ -80,7 +80,7 @@ class Templates:
         try:
             source = self.sources[name, known_as] = path.read_text(encoding="utf-8-sig")
             tree = environment.parse(source)
-            template = limited_template(environment, tree) if file else environment.from_string(tree)
+            template = limited_template(environment, tree, example)
             used = meta.find_undeclared_variables(tree)
             template.globals = environment.globals  # a plain dict is quicker to copy
             template.render(example)
