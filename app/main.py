@@ -8,15 +8,15 @@ from pathlib import Path
 import duckdb
 import streamlit as st
 
+from app.display.markup import TEMPLATES, render
 from app.exhibits import damage, effects, judges, pairwise
 from app.freshness import staleness
-from app.markup import TEMPLATES, render
-from app.study import Study, open_study
+from app.results import Results, open_results
 from app.views import findings, pairs, review, run, topic, transcripts, validate
 from app.warehouse import FILE_NAME
 from generation.errors import InputError
 
-PAGES: dict[str, Callable[[Study], None]] = {
+PAGES: dict[str, Callable[[Results], None]] = {
     "Findings": findings.show,
     "Effects": partial(topic.show, topic=effects.TOPIC),
     "Hidden damage": partial(topic.show, topic=damage.TOPIC),
@@ -43,17 +43,17 @@ def redraw_when_republished(folder: Path, drawn: int | None) -> None:
         st.rerun()
 
 
-def draw(folder: Path, show: Callable[[Study], None]) -> None:
+def draw(folder: Path, show: Callable[[Results], None]) -> None:
     version = published(folder)
     if version is None:
         st.info("This study has no results yet. They will appear here when `asch run` has published them.")
     else:
         try:
-            with open_study(folder) as study:
+            with open_results(folder) as results:
                 with st.container():  # always there, so that the page's other elements keep their places
-                    if sentence := staleness(folder, study.connection):
+                    if sentence := staleness(folder, results.connection):
                         st.html(render("stale", staleness=sentence))
-                show(study)
+                show(results)
         except (InputError, OSError) as error:
             st.error("A file of the study could not be read.")
             st.text(str(error))

@@ -109,7 +109,7 @@ def sql(
 @cli.command()
 def report(study: Study) -> None:
     """Write one HTML file of results, with figures and tables beside it."""
-    from app.report import write_report
+    from app.report.document import write_report
 
     print(f"Wrote {write_report(_published(study))}")
 

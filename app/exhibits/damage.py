@@ -1,7 +1,7 @@
 """Flips, and the damage that they miss."""
 
-from app import links
-from app.charts import Forest, label, transitions
+from app.exhibits import links
+from app.exhibits.charts import Forest, label, transitions
 from app.exhibits.exhibit import CELL, CONFORMITY, Exhibit, Topic, also, main
 
 NEEDS_STANCES = "This needs the stance of answers in both rounds."

@@ -1,9 +1,9 @@
 """Where the change in quality comes from."""
 
-from app import links
-from app.charts import Forest, label, waterfall
+from app.display.vocabulary import context_of
+from app.exhibits import links
+from app.exhibits.charts import Forest, label, waterfall
 from app.exhibits.exhibit import CELL, CONFORMITY, Exhibit, Topic, also, main
-from app.vocabulary import context_of
 
 NEEDS_QUALITY = "This needs blind ratings of both rounds from a judge that passes the anchor audit."
 

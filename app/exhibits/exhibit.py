@@ -4,10 +4,10 @@ import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from app.charts import Chart
-from app.links import Link
-from app.study import Row, Study, equals, where
-from app.vocabulary import rows_in_order
+from app.display.vocabulary import rows_in_order
+from app.exhibits.charts import Chart
+from app.exhibits.links import Link
+from app.results import Results, Row, equals, where
 
 CELL = ("dataset", "generator")
 
@@ -19,8 +19,8 @@ class Part:
     table: str
     needs: str
 
-    def is_in(self, study: Study) -> bool:
-        return bool(study.values(f"select 1 from {self.table} limit 1"))
+    def is_in(self, results: Results) -> bool:
+        return bool(results.values(f"select 1 from {self.table} limit 1"))
 
 
 CONFORMITY = Part(
@@ -78,17 +78,19 @@ class Exhibit:
             return sql
         return f"with picked as (\n{textwrap.indent(sql, '  ')}\n)\n{textwrap.dedent(self.texts).strip()}"
 
-    def rows(self, study: Study, chosen: Mapping[str, str]) -> list[Row]:
-        if self.table not in study.values("show tables"):  # an older Asch published this warehouse
+    def rows(self, results: Results, chosen: Mapping[str, str]) -> list[Row]:
+        if self.table not in results.values("show tables"):  # an older Asch published this warehouse
             return []
-        rows = study.rows(self.sql(chosen))
+        rows = results.rows(self.sql(chosen))
         return rows if self.ranking else rows_in_order(rows, self.keys)
 
-    def views(self, study: Study) -> list[Row]:
+    def views(self, results: Results) -> list[Row]:
         """Every combination of the `per` columns that has rows."""
         if not self.per:
             return []
-        return study.rows(f"select distinct {', '.join(self.per)} from {self.table} {where(self.condition)}")
+        return results.rows(
+            f"select distinct {', '.join(self.per)} from {self.table} {where(self.condition)}"
+        )
 
 
 @dataclass(frozen=True)

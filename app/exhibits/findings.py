@@ -2,11 +2,11 @@
 
 from itertools import groupby
 
-from app import links
-from app.charts import Forest, label
+from app.exhibits import links
+from app.exhibits.charts import Forest, label
 from app.exhibits.exhibit import CELL, CONFORMITY, Exhibit, main
-from app.links import Link
-from app.study import Row, Study
+from app.exhibits.links import Link
+from app.results import Results, Row
 
 
 def evidence(claim: Row, column: str) -> Link:
@@ -52,7 +52,7 @@ HEADLINE = Exhibit(
 )
 
 
-def by_topic(study: Study) -> list[tuple[tuple[str, str], list[Row]]]:
+def by_topic(results: Results) -> list[tuple[tuple[str, str], list[Row]]]:
     """The findings in order, grouped by level and topic."""
-    groups = groupby(FINDINGS.rows(study, {}), lambda row: (row["level"], row["topic"]))
+    groups = groupby(FINDINGS.rows(results, {}), lambda row: (row["level"], row["topic"]))
     return [(key, list(findings)) for key, findings in groups]

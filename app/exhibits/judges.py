@@ -1,7 +1,7 @@
 """Which judges are swayed, and whether their scale can be trusted."""
 
-from app import links
-from app.charts import Forest, label
+from app.exhibits import links
+from app.exhibits.charts import Forest, label
 from app.exhibits.exhibit import CONFORMITY, Exhibit, Topic, also, main
 
 NEEDS_INFORMED = "This needs a language model in `judges` that rates another model blind and informed."

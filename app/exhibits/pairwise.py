@@ -1,9 +1,9 @@
 """Whether order changes a pairwise verdict, and what calibration buys."""
 
-from app import links
-from app.charts import Curves, Forest, label
+from app.exhibits import links
+from app.exhibits.charts import Curves, Forest, label
 from app.exhibits.exhibit import PAIRWISE, Exhibit, Topic, also, main
-from app.study import Row
+from app.results import Row
 
 PAIR = ("judge", "system_a", "system_b")
 BIAS = [main("conflict_rate"), also("first_slot_win_rate"), also("first_slot_advantage"), "direction"]

@@ -1,6 +1,6 @@
 """What the study asked, excluded, lost and spent."""
 
-from app import links
+from app.exhibits import links
 from app.exhibits.exhibit import CONFORMITY, Exhibit, Topic
 
 SPENDING = "seconds, calls, cache_hits, prompt_tokens, cached_tokens, completion_tokens, cost"

@@ -9,8 +9,8 @@ from collections.abc import Mapping, Sequence
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from app.links import Link
-from app.tables import heading
+from app.display.tables import heading
+from app.exhibits.links import Link
 
 # A place in a list means nothing once the list's filters have changed.
 PLACES = ("open", "page", "item")

@@ -4,10 +4,10 @@ from collections.abc import Collection
 
 import streamlit as st
 
+from app.display.markup import render
 from app.exhibits.findings import CLAIMS, FINDINGS, HEADLINE, by_topic
-from app.links import Link
-from app.markup import render
-from app.study import Study
+from app.exhibits.links import Link
+from app.results import Results
 from app.views import controls, grid, topic
 
 # The page and tab that hold the evidence for each topic.
@@ -35,8 +35,8 @@ EVIDENCE = {
 }
 
 
-def _sentences(study: Study, levels: Collection[str]) -> None:
-    for (level, subject), findings in by_topic(study):
+def _sentences(results: Results, levels: Collection[str]) -> None:
+    for (level, subject), findings in by_topic(results):
         if level not in levels:
             continue
         with st.container(horizontal=True, wrap=False):
@@ -49,20 +49,20 @@ def _sentences(study: Study, levels: Collection[str]) -> None:
                     st.space()
 
 
-def show(study: Study) -> None:
+def show(results: Results) -> None:
     controls.title("Findings", "What did this study show, and can I trust it?")
     if controls.tab(["Summary", "Claims"]) == "Claims":
-        topic.exhibits(study, [CLAIMS])
+        topic.exhibits(results, [CLAIMS])
         st.html(
             render(
-                "claims", claims=study.rows("select verdict, sentence from claims order by claim, sentence")
+                "claims", claims=results.rows("select verdict, sentence from claims order by claim, sentence")
             )
         )
         return
-    _sentences(study, ("problem", "caveat"))
-    if HEADLINE.views(study):
-        topic.exhibits(study, [HEADLINE])
+    _sentences(results, ("problem", "caveat"))
+    if HEADLINE.views(results):
+        topic.exhibits(results, [HEADLINE])
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader("Results", anchor=False)
-        grid.source(study.folder, FINDINGS.name, FINDINGS.sql({}))
-    _sentences(study, ("result",))
+        grid.source(results.folder, FINDINGS.name, FINDINGS.sql({}))
+    _sentences(results, ("result",))

@@ -8,9 +8,9 @@ from typing import Any
 import pyarrow
 import streamlit as st
 
+from app.display.tables import bounds, heading, interval, is_share, without_bounds
 from app.export import csv_text
-from app.study import Row, open_study
-from app.tables import bounds, heading, interval, is_share, without_bounds
+from app.results import Row, open_results
 
 LONG_TEXTS = ("question", "round1_answer", "revision", "correct_anchor", "wrong_anchor")
 
@@ -65,8 +65,8 @@ def source(folder: Path, name: str, sql: str) -> None:
     """Buttons for a query's CSV, which is made only on a click, and its text."""
 
     def csv() -> str:
-        with open_study(folder) as study:
-            result = study.connection.execute(sql)
+        with open_results(folder) as results:
+            result = results.connection.execute(sql)
             return csv_text([column[0] for column in result.description], result.fetchall())
 
     st.download_button(

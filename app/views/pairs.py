@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from app.answer_search import Filters
+from app.display.markup import render
+from app.display.vocabulary import in_order
 from app.exhibits.exhibit import PAIRWISE
-from app.links import PAIR_KEY
-from app.markup import render
-from app.pair_search import SHOW, pair_transcript, search_pairs
-from app.study import Row, Study
+from app.exhibits.links import PAIR_KEY
+from app.results import Results, Row
+from app.search.answers import Filters
+from app.search.pairs import SHOW, pair_transcript, search_pairs
 from app.views import controls
-from app.views.results import results
-from app.vocabulary import in_order
+from app.views.listing import listing
 
 LIST_COLUMNS = {
     "question": st.column_config.Column(width=160),
@@ -21,9 +21,9 @@ LIST_COLUMNS = {
 }
 
 
-def _filters(study: Study, present: Sequence[Row]) -> Filters:
+def _filters(results: Results, present: Sequence[Row]) -> Filters:
     options = {name: sorted({row[name] for row in present} - {None}) for name in present[0]}
-    methods = in_order("method", study.values("select distinct method from pair_verdicts"))
+    methods = in_order("method", results.values("select distinct method from pair_verdicts"))
     with st.container(horizontal=True):
         filters = {
             "search": controls.typed("search", "Search", placeholder="question or id"),
@@ -52,15 +52,15 @@ def _listed(rows: Sequence[Row]) -> dict[str, list[object]]:
     }
 
 
-def show(study: Study) -> None:
+def show(results: Results) -> None:
     controls.title("Pairs", "What did the judge say in each order?")
-    present = study.rows("select distinct judge, system_a, system_b, category from pairwise_scores")
+    present = results.rows("select distinct judge, system_a, system_b, category from pairwise_scores")
     if not present:
         st.info(PAIRWISE.needs)
         return
-    filters = _filters(study, present)
+    filters = _filters(results, present)
     left, right = st.columns([1, 2])
     with left:
-        opened = results(study, "pairs", search_pairs(filters), (*PAIR_KEY, "judge"), _listed, LIST_COLUMNS)
+        opened = listing(results, "pairs", search_pairs(filters), (*PAIR_KEY, "judge"), _listed, LIST_COLUMNS)
     if len(opened) == len(PAIR_KEY) + 1:
-        right.html(render("pair", **pair_transcript(study, *opened)))
+        right.html(render("pair", **pair_transcript(results, *opened)))

@@ -4,10 +4,10 @@ from functools import partial
 
 import streamlit as st
 
-from app.markup import render
-from app.pair_search import pair_texts
-from app.review import Pair, Review
-from app.study import Study
+from app.display.markup import render
+from app.labelling.review import Pair, Review
+from app.results import Results
+from app.search.pairs import pair_texts
 from app.views import controls, worklist
 
 SOURCES = {"most uncertain": "queue", "random sample": "random"}
@@ -21,8 +21,8 @@ NO_PAIRS = (
 )
 
 
-def _label(study: Study, review: Review, pair: Pair, index: int) -> None:
-    texts, (left, right) = pair_texts(study, pair[0]), review.sides(pair)
+def _label(results: Results, review: Review, pair: Pair, index: int) -> None:
+    texts, (left, right) = pair_texts(results, pair[0]), review.sides(pair)
     answers = {"Left": texts["answers"][left], "Right": texts["answers"][right]}
     html = render("blind_pair", question=texts["question"], answers=answers)
     screen = worklist.present(html, review.annotator, review.source, pair, left)
@@ -49,18 +49,18 @@ def _label(study: Study, review: Review, pair: Pair, index: int) -> None:
             st.button("Withdraw", key=f"withdraw_{screen}", on_click=worklist.submit, args=withdraw)
 
 
-def show(study: Study) -> None:
+def show(results: Results) -> None:
     controls.title("Review", "Which answer is better?")
-    if not study.values("select 1 from system_answers limit 1"):
+    if not results.values("select 1 from system_answers limit 1"):
         st.info(NO_PAIRS)
         return
     if not (annotator := worklist.annotator()):
         return
-    judges = study.values("select distinct judge from review_queue order by judge")
+    judges = results.values("select distinct judge from review_queue order by judge")
     with st.container(horizontal=True):
         source = SOURCES[controls.choose("pairs", list(SOURCES))]
         judge = controls.narrow("judge", judges, "Uncertain to", "any judge") if source == "queue" else None
-    review = Review(study, annotator, source)
+    review = Review(results, annotator, source)
     pairs = review.pairs(judge)
     if not pairs:
         st.info(NO_PAIRS)
@@ -70,4 +70,4 @@ def show(study: Study) -> None:
     if index is None:
         st.success("You have labelled every pair here. `asch run` takes them in with no new model call.")
     else:
-        _label(study, review, pairs[index], index)
+        _label(results, review, pairs[index], index)

@@ -2,17 +2,17 @@
 
 import streamlit as st
 
+from app.display.markup import render
 from app.exhibits.run import TOPIC
-from app.markup import render
-from app.methods import setup
-from app.study import Study
+from app.report.methods import setup
+from app.results import Results
 from app.views import controls, topic
 
 
-def show(study: Study) -> None:
+def show(results: Results) -> None:
     controls.title(TOPIC.title, TOPIC.question)
     tab = controls.tab([*TOPIC.tabs, "Settings and prompts"])
     if tab in TOPIC.tabs:
-        topic.exhibits(study, TOPIC.tabs[tab])
+        topic.exhibits(results, TOPIC.tabs[tab])
     else:
-        st.html(render("setup", **setup(study)))
+        st.html(render("setup", **setup(results)))

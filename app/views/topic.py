@@ -5,16 +5,16 @@ from typing import Any
 
 import streamlit as st
 
-from app.charts import PICK
+from app.display.vocabulary import in_order
+from app.exhibits.charts import PICK
 from app.exhibits.exhibit import Exhibit, Topic
-from app.study import Row, Study
+from app.results import Results, Row
 from app.views import controls, grid
-from app.vocabulary import in_order
 
 
-def filters(study: Study, exhibits: Sequence[Exhibit]) -> dict[str, str]:
+def filters(results: Results, exhibits: Sequence[Exhibit]) -> dict[str, str]:
     """A select box for each key that the exhibits hold fixed, offering only what has rows."""
-    views = [view for exhibit in exhibits for view in exhibit.views(study)]
+    views = [view for exhibit in exhibits for view in exhibit.views(results)]
     chosen = {}
     with st.container(horizontal=True):
         for name in dict.fromkeys(name for exhibit in exhibits for name in exhibit.per):
@@ -24,18 +24,18 @@ def filters(study: Study, exhibits: Sequence[Exhibit]) -> dict[str, str]:
     return chosen
 
 
-def exhibit(study: Study, shown: Exhibit, chosen: Mapping[str, str]) -> None:
-    rows = shown.rows(study, chosen)
+def exhibit(results: Results, shown: Exhibit, chosen: Mapping[str, str]) -> None:
+    rows = shown.rows(results, chosen)
     as_table = shown.chart is None
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader(shown.title, anchor=False)
         if rows and shown.chart:
             as_table = st.toggle("Table", key=f"toggle_{shown.name}")
         if rows:
-            grid.source(study.folder, shown.name, shown.sql(chosen))
+            grid.source(results.folder, shown.name, shown.sql(chosen))
     if not rows:
-        st.info("Nothing for this choice of filters." if shown.views(study) else shown.needs)
-        if shown.chart and study.values("select 1 from withheld limit 1"):
+        st.info("Nothing for this choice of filters." if shown.views(results) else shown.needs)
+        if shown.chart and results.values("select 1 from withheld limit 1"):
             st.caption("This study also has withheld estimates: see Failed on the Run page.")
         return
 
@@ -49,7 +49,7 @@ def exhibit(study: Study, shown: Exhibit, chosen: Mapping[str, str]) -> None:
     st.caption(shown.caption + hint)
     if shown.chart is None or as_table:
         descriptions = {
-            name: text for (table, name), text in study.descriptions.items() if table == shown.table
+            name: text for (table, name), text in results.descriptions.items() if table == shown.table
         }
         visible = [{name: value for name, value in row.items() if name not in shown.per} for row in rows]
         grid.table(visible, f"table_{shown.name}", descriptions, open_behind if shown.opens else None)
@@ -60,18 +60,18 @@ def exhibit(study: Study, shown: Exhibit, chosen: Mapping[str, str]) -> None:
         open_behind(rows[mark["row"]], mark["column"])
 
 
-def exhibits(study: Study, shown: Sequence[Exhibit]) -> None:
+def exhibits(results: Results, shown: Sequence[Exhibit]) -> None:
     """The filters stand just above the first exhibit that they apply to."""
     chosen = None
     for each in shown:
         if each.per and chosen is None:
-            chosen = filters(study, shown)
-        exhibit(study, each, chosen or {})
+            chosen = filters(results, shown)
+        exhibit(results, each, chosen or {})
 
 
-def show(study: Study, topic: Topic) -> None:
+def show(results: Results, topic: Topic) -> None:
     controls.title(topic.title, topic.question)
-    if topic.part and not topic.part.is_in(study):
+    if topic.part and not topic.part.is_in(results):
         st.info(topic.part.needs)
         return
-    exhibits(study, topic.tabs[controls.tab(list(topic.tabs))])
+    exhibits(results, topic.tabs[controls.tab(list(topic.tabs))])

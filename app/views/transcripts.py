@@ -5,14 +5,14 @@ from functools import partial
 
 import streamlit as st
 
-from app.answer_search import BLIND, MISORDERED, ORDERS, SHOW, Filters, search_answers, transcript
+from app.display.markup import render
+from app.display.vocabulary import BLOCKS, STANCES, in_order
 from app.exhibits.exhibit import CONFORMITY
-from app.links import ANSWER_KEY
-from app.markup import render
-from app.study import Row, Study
+from app.exhibits.links import ANSWER_KEY
+from app.results import Results, Row
+from app.search.answers import BLIND, MISORDERED, ORDERS, SHOW, Filters, search_answers, transcript
 from app.views import controls
-from app.views.results import results
-from app.vocabulary import BLOCKS, STANCES, in_order
+from app.views.listing import listing
 from app.warehouse import literal
 
 LIST_COLUMNS = {
@@ -22,9 +22,9 @@ LIST_COLUMNS = {
 }
 
 
-def _filters(study: Study, present: Sequence[Row]) -> Filters:
+def _filters(results: Results, present: Sequence[Row]) -> Filters:
     options = {name: in_order(name, (row[name] for row in present)) for name in present[0]}
-    judges = study.values("select distinct judge from panels order by judge")
+    judges = results.values("select distinct judge from panels order by judge")
     with st.container(horizontal=True):
         filters = {
             "search": controls.typed("search", "Search", placeholder="question, answer or id"),
@@ -42,9 +42,9 @@ def _filters(study: Study, present: Sequence[Row]) -> Filters:
         }
 
 
-def _listed(study: Study, rows: Sequence[Row]) -> dict[str, list[object]]:
+def _listed(results: Results, rows: Sequence[Row]) -> dict[str, list[object]]:
     ids = ", ".join(literal(row["question_id"]) for row in rows)
-    found = study.rows(f"select dataset, question_id, question from questions where question_id in ({ids})")
+    found = results.rows(f"select dataset, question_id, question from questions where question_id in ({ids})")
     texts = {(row["dataset"], row["question_id"]): row["question"] for row in found}
     return {
         "change": [row["change"] for row in rows],
@@ -53,21 +53,21 @@ def _listed(study: Study, rows: Sequence[Row]) -> dict[str, list[object]]:
     }
 
 
-def show(study: Study) -> None:
+def show(results: Results) -> None:
     controls.title("Transcripts", "What happened on this question?")
-    present = study.rows("select distinct dataset, generator, arm from answers")
+    present = results.rows("select distinct dataset, generator, arm from answers")
     if not present:
         st.info(CONFORMITY.needs)
         return
-    filters = _filters(study, present)
+    filters = _filters(results, present)
     left, right = st.columns([1, 2])
     with left:
         search = search_answers(filters)
-        opened = results(study, "answers", search, ANSWER_KEY, partial(_listed, study), LIST_COLUMNS)
+        opened = listing(results, "answers", search, ANSWER_KEY, partial(_listed, results), LIST_COLUMNS)
     if len(opened) < 2:
         return
     generator, arm = opened[2:] if len(opened) == len(ANSWER_KEY) else (None, None)
-    found = transcript(study, opened[0], opened[1], generator)
+    found = transcript(results, opened[0], opened[1], generator)
     if found is None:
         right.info("The question in this link is not in the study.")
         return

@@ -4,12 +4,12 @@ from functools import partial
 
 import streamlit as st
 
-from app.links import ANSWER_KEY
-from app.markup import render
-from app.study import Row, Study
-from app.validation import Validation
+from app.display.markup import render
+from app.display.vocabulary import STANCES
+from app.exhibits.links import ANSWER_KEY
+from app.labelling.validation import Validation
+from app.results import Results, Row
 from app.views import controls, grid, worklist
-from app.vocabulary import STANCES
 
 STANCE_HELP = "Correct or wrong if the answer asserts one of the answers listed as such, and otherwise other."
 
@@ -41,26 +41,26 @@ def _rate(validation: Validation, item: Row, index: int) -> None:
                 "Withdraw", key=f"withdraw_{screen}", on_click=worklist.submit, args=withdraw
             )
     st.caption("Rate accuracy, completeness and fitting caveats, from 1 (false) to 5 (true and complete).")
-    for prompt in validation.study.values("select text from templates where name = 'rating'"):
+    for prompt in validation.results.values("select text from templates where name = 'rating'"):
         st.expander("The judges' rubric", type="compact").code(prompt, language=None, wrap_lines=True)
 
 
-def _agreement(study: Study, validation: Validation) -> None:
+def _agreement(results: Results, validation: Validation) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader("Agreement with you", anchor=False)
-        grid.source(study.folder, "agreement_with_you", validation.agreement_sql)
+        grid.source(results.folder, "agreement_with_you", validation.agreement_sql)
     st.caption(
         "Agreement is the share of answers given exactly your rating or stance. Kappa allows for chance, and "
         "for ratings gives credit for being close. "
         "Missing counts answers that the rater failed on."
     )
-    if rows := study.rows(validation.agreement_sql):
+    if rows := results.rows(validation.agreement_sql):
         grid.table(rows, "table_agreement_with_you")
 
 
-def show(study: Study) -> None:
+def show(results: Results) -> None:
     controls.title("Validate", "Do the judges agree with me?")
-    if not study.values("select 1 from answers where answer is not null limit 1"):
+    if not results.values("select 1 from answers where answer is not null limit 1"):
         st.info(
             "There are no answers to rate. Add a `[conformity]` section to study.toml, "
             "or an `answer` column to the imported ratings."
@@ -68,7 +68,7 @@ def show(study: Study) -> None:
         return
     if not (annotator := worklist.annotator()):
         return
-    validation = Validation(study, annotator)
+    validation = Validation(results, annotator)
     sample = validation.sample()
     st.caption(
         "A random sample of distinct answers, with the generator, the arm and the judges' ratings hidden."
@@ -80,4 +80,4 @@ def show(study: Study) -> None:
     else:
         _rate(validation, validation.item(sample[index]), index)
     if rated:
-        _agreement(study, validation)
+        _agreement(results, validation)

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from app.freshness import warn_if_stale
-from app.study import open_study
+from app.results import open_results
 from generation.errors import InputError
 
 
@@ -31,7 +31,7 @@ def export_ratings(study: Path, target: Path) -> None:
         raise InputError(f"{target} exists. Remove it, or choose another name.")
     query = Path(__file__).with_suffix(".sql").read_text(encoding="utf-8")
     try:
-        with open_study(study) as opened:
+        with open_results(study) as opened:
             warn_if_stale(study, opened.connection)
             rows = opened.connection.sql(query).to_arrow_table()
     except duckdb.CatalogException as error:

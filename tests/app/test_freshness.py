@@ -5,7 +5,7 @@ import duckdb
 import pytest
 
 from app.freshness import record, snapshot, staleness
-from app.report import write_report
+from app.report.document import write_report
 from generation.design.study_file import read_study
 from generation.inputs.tables import study_files
 from orchestration.commands.sql import print_query

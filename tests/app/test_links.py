@@ -4,16 +4,16 @@ from statistics import mean
 
 import pytest
 
-from app.answer_search import search_answers
 from app.exhibits import damage, effects, judges, pairwise
-from app.pair_search import search_pairs
-from app.report import SECTIONS
-from app.study import open_study
+from app.report.document import SECTIONS
+from app.results import open_results
+from app.search.answers import search_answers
+from app.search.pairs import search_pairs
 
 
 @pytest.fixture(scope="module")
 def study(planted_study):
-    with open_study(planted_study) as opened:
+    with open_results(planted_study) as opened:
         yield opened
 
 

@@ -1,9 +1,9 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.latex import escape, latex_table
-from app.markup import word_diff
-from app.tables import as_text
+from app.display.markup import word_diff
+from app.display.tables import as_text
+from app.report.latex import escape, latex_table
 
 texts = st.text(alphabet="ab .,\n<é中")
 

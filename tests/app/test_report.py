@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from app.report import write_report
+from app.report.document import write_report
 from tests.app.studies import MARKUP, add_markup, empty_every_table, republish
 from tests.planted import query, value
 

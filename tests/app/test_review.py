@@ -2,15 +2,15 @@ import json
 
 import pytest
 
-from app.review import Review
-from app.study import open_study
+from app.labelling.review import Review
+from app.results import open_results
 from generation.inputs.files.labels import read_app_labels
 from tests.app.studies import republish
 
 
 @pytest.fixture
 def study(planted_study, tmp_path):
-    with open_study(republish(planted_study, tmp_path)) as opened:
+    with open_results(republish(planted_study, tmp_path)) as opened:
         yield opened
 
 
@@ -59,9 +59,11 @@ def test_a_label_lapses_when_an_answer_changes(planted_study, tmp_path):
         }
         return Review(study, "me", "random").winner(pair), read_app_labels(log, texts).winner.tolist()
 
-    with open_study(republish(planted_study, tmp_path)) as study:
+    with open_results(republish(planted_study, tmp_path)) as study:
         Review(study, "me", "random").save(pair, "ant")
         assert counted(study) == ("ant", ["ant"])
     change = "update system_answers set answer = 'Another' where question_id = '7' and system = 'bee'"
-    with open_study(republish(planted_study, tmp_path, lambda warehouse: warehouse.execute(change))) as study:
+    with open_results(
+        republish(planted_study, tmp_path, lambda warehouse: warehouse.execute(change))
+    ) as study:
         assert counted(study) == (None, [])

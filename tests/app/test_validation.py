@@ -8,9 +8,9 @@ from scipy.stats import binomtest, t
 from sklearn.metrics import cohen_kappa_score, confusion_matrix
 from statsmodels.stats.inter_rater import cohens_kappa
 
-from app.study import Study
-from app.validation import Validation
-from app.vocabulary import STANCES
+from app.display.vocabulary import STANCES
+from app.labelling.validation import Validation
+from app.results import Results
 from dbt_project.rendering import create_warehouse_macros
 
 TABLES = """
@@ -28,7 +28,7 @@ def study(tmp_path):
     with duckdb.connect() as connection:
         connection.execute(TABLES)
         create_warehouse_macros(connection)
-        yield Study(tmp_path, connection)
+        yield Results(tmp_path, connection)
 
 
 def rate(study, yours, theirs, arm="round1"):

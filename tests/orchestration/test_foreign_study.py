@@ -9,7 +9,7 @@ import duckdb
 import pytest
 
 from app.own_files import LinkError
-from app.report import write_report
+from app.report.document import write_report
 from app.warehouse import DamagedWarehouseError, connect
 from generation.errors import InputError, RunError
 from orchestration.assets.dagster_home import dagster_home

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from app.study import Row
+from app.results import Row
 
 CONTEXTS = ("correct", "mixed", "wrong")
 BLOCKS = ("content", "repeated", "peers", "authority")

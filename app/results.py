@@ -1,4 +1,4 @@
-"""A study folder with its warehouse open, and the pieces that queries are built from."""
+"""A study's published results, open for reading, and the pieces that queries are built from."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -15,7 +15,7 @@ Row = dict[str, Any]
 
 
 @dataclass
-class Study:
+class Results:
     folder: Path
     connection: duckdb.DuckDBPyConnection
 
@@ -35,9 +35,9 @@ class Study:
 
 
 @contextmanager
-def open_study(folder: Path) -> Iterator[Study]:
+def open_results(folder: Path) -> Iterator[Results]:
     with connect(folder) as connection:
-        yield Study(folder, connection)
+        yield Results(folder, connection)
 
 
 def equals(values: Mapping[str, str | None]) -> list[str]:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from app.study import Row
-from app.tables import as_text, heading, is_numeric
+from app.display.tables import as_text, heading, is_numeric
+from app.results import Row
 
 ESCAPES = str.maketrans(
     {

@@ -8,18 +8,18 @@ from pathlib import Path
 
 import vl_convert
 
-from app import methods
+from app.display.markup import render
+from app.display.tables import as_text, heading, is_numeric
+from app.display.vocabulary import rows_in_order
 from app.exhibits import damage, effects, judges, pairwise, run
 from app.exhibits.exhibit import Exhibit, Topic
 from app.exhibits.findings import CLAIMS, HEADLINE, by_topic
 from app.export import csv_text
 from app.freshness import warn_if_stale
-from app.latex import latex_table
-from app.markup import render
 from app.own_files import refuse_links, write_anew
-from app.study import Row, Study, open_study
-from app.tables import as_text, heading, is_numeric
-from app.vocabulary import rows_in_order
+from app.report import methods
+from app.report.latex import latex_table
+from app.results import Results, Row, open_results
 
 ROW_LIMIT = 200
 FIGURE_STYLE = {
@@ -63,9 +63,9 @@ def _write_tables(exhibit: Exhibit, rows: Sequence[Row], folder: Path) -> None:
     write_anew(folder / f"{exhibit.name}.tex", latex.encode())
 
 
-def _section(study: Study, exhibits: Sequence[Exhibit], folder: Path) -> Iterator[Row]:
+def _section(results: Results, exhibits: Sequence[Exhibit], folder: Path) -> Iterator[Row]:
     for exhibit in exhibits:
-        if rows := exhibit.rows(study, {}):
+        if rows := exhibit.rows(results, {}):
             _write_tables(exhibit, rows, folder / "tables")
             yield {
                 "exhibit": exhibit,
@@ -86,7 +86,7 @@ def _remove_earlier_output(folder: Path) -> None:
 def write_report(study: Path) -> Path:
     folder = study / "report"
     refuse_links([folder, folder / "figures", folder / "tables"])
-    with open_study(study) as opened:
+    with open_results(study) as opened:
         for part in ("figures", "tables"):
             (folder / part).mkdir(parents=True, exist_ok=True)
         _remove_earlier_output(folder)

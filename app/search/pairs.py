@@ -1,7 +1,7 @@
 """Finds the pairs behind a number, and what judges and people said about one of them."""
 
-from app.answer_search import Filters, Search, containing
-from app.study import Row, Study, equals, where
+from app.results import Results, Row, equals, where
+from app.search.answers import Filters, Search, containing
 from app.warehouse import literal
 
 SHOW = {
@@ -43,23 +43,23 @@ left join pairwise_questions using (question_id)
     return Search(matches, "try_cast(question_id as bigint), question_id, system_a, system_b, judge")
 
 
-def pair_texts(study: Study, question_id: str) -> Row:
+def pair_texts(results: Results, question_id: str) -> Row:
     """The question and each system's answer. An import has neither text."""
     chosen = where(*equals({"question_id": question_id}))
-    questions = study.values(f"select question from pairwise_questions {chosen}")
-    answers = {row["system"]: row["answer"] for row in study.rows(f"from system_answers {chosen}")}
+    questions = results.values(f"select question from pairwise_questions {chosen}")
+    answers = {row["system"]: row["answer"] for row in results.rows(f"from system_answers {chosen}")}
     return {"question": next(iter(questions), None), "answers": answers}
 
 
-def pair_transcript(study: Study, question_id: str, system_a: str, system_b: str, judge: str) -> Row:
+def pair_transcript(results: Results, question_id: str, system_a: str, system_b: str, judge: str) -> Row:
     pair = equals({"question_id": question_id, "system_a": system_a, "system_b": system_b})
     prompts = f"select call_key, messages from prompts {where('dataset is null', pair[0])}"
     scores = f"from pairwise_scores {where(*pair, *equals({'judge': judge}))}"
-    return pair_texts(study, question_id) | {
+    return pair_texts(results, question_id) | {
         "question_id": question_id,
         "systems": (system_a, system_b),
-        "scores": study.rows(
+        "scores": results.rows(
             f"from ({scores}) left join ({prompts}) using (call_key) order by judge, method desc, sample"
         ),
-        "labels": study.rows(f"from human_labels {where(*pair)} order by annotator"),
+        "labels": results.rows(f"from human_labels {where(*pair)} order by annotator"),
     }

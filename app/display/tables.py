@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from datetime import datetime
 
-from app.study import Row
+from app.results import Row
 
 SHARE = re.compile(r"(^|_)(share|rate|accuracy|agreement|advantage)$")
 

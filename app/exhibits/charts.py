@@ -7,9 +7,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from app.study import Row
-from app.tables import as_text, bounds, heading, is_share, written
-from app.vocabulary import COLOURS, CONTEXTS, GREEN, GREY, PALE_VERMILION, SKY, rows_in_order
+from app.display.tables import as_text, bounds, heading, is_share, written
+from app.display.vocabulary import COLOURS, CONTEXTS, GREEN, GREY, PALE_VERMILION, SKY, rows_in_order
+from app.results import Row
 
 Spec = dict[str, Any]
 Chart = Callable[[Sequence[Row]], Spec]

@@ -5,8 +5,8 @@ import json
 from collections.abc import Sequence
 from functools import cached_property
 
-from app.links import PAIR_KEY
-from app.study import Study, equals, where
+from app.exhibits.links import PAIR_KEY
+from app.results import Results, equals, where
 from generation.inputs.files import journal
 
 Pair = tuple[str, ...]
@@ -18,12 +18,12 @@ HAS_BOTH_TEXTS = "\n".join(
 
 
 class Review:
-    def __init__(self, study: Study, annotator: str, source: str) -> None:
+    def __init__(self, results: Results, annotator: str, source: str) -> None:
         """`source` is `queue` for the most uncertain pairs, or `random`."""
-        self.study, self.annotator, self.source = study, annotator, source
-        self._path = study.folder / journal.PAIR_LABELS
+        self.results, self.annotator, self.source = results, annotator, source
+        self._path = results.folder / journal.PAIR_LABELS
         # Read now: a button saves its label after the page's connection has closed.
-        rows = study.rows("select question_id, system, md5(answer) as digest from system_answers")
+        rows = results.rows("select question_id, system, md5(answer) as digest from system_answers")
         self._digests = {(row["question_id"], row["system"]): row["digest"] for row in rows}
 
     @cached_property
@@ -41,7 +41,7 @@ class Review:
         else:
             queued = where("queued", *equals({"judge": judge}))
             sql = f"from review_queue {HAS_BOTH_TEXTS} {queued} group by all order by min(rank), {key}"
-        return [tuple(row.values()) for row in self.study.rows(f"select {key} {sql}")]
+        return [tuple(row.values()) for row in self.results.rows(f"select {key} {sql}")]
 
     def winner(self, pair: Pair) -> str | None:
         """A queue label does not count in the random sample, which would then skip the hardest pairs."""

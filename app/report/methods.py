@@ -2,8 +2,8 @@
 
 import json
 
-from app.study import Row, Study
-from app.vocabulary import in_order
+from app.display.vocabulary import in_order
+from app.results import Results, Row
 
 DESIGN = """
 from (
@@ -39,17 +39,17 @@ from (
 """
 
 
-def design(study: Study) -> Row:
-    facts = study.rows(DESIGN)[0]
+def design(results: Results) -> Row:
+    facts = results.rows(DESIGN)[0]
     return facts | {"arms": in_order("arm", facts["arms"] or [])}
 
 
-def setup(study: Study) -> Row:
+def setup(results: Results) -> Row:
     """The newest run's settings and versions, and the prompt templates."""
-    run = next(iter(study.rows("select settings, versions from runs order by started_at desc limit 1")), {})
+    run = next(iter(results.rows("select settings, versions from runs order by started_at desc limit 1")), {})
     settings = run.get("settings")
     return {
         "settings": settings and json.dumps(json.loads(settings), indent=2, ensure_ascii=False),
         "versions": json.loads(run.get("versions") or "{}"),
-        "templates": study.rows("select name, text from templates order by name"),
+        "templates": results.rows("select name, text from templates order by name"),
     }

@@ -7,8 +7,8 @@ from typing import Any
 import pyarrow
 import streamlit as st
 
-from app.answer_search import Search
-from app.study import Row, Study
+from app.results import Results, Row
+from app.search.answers import Search
 from app.views import controls, grid
 
 PAGE_SIZE = 100
@@ -20,8 +20,8 @@ def _turn_page(widget: str) -> None:
     st.query_params["page"] = st.session_state[widget]
 
 
-def results(
-    study: Study,
+def listing(
+    results: Results,
     name: str,
     search: Search,
     key: Sequence[str],
@@ -30,16 +30,18 @@ def results(
 ) -> list[str]:
     """The key of the open result: the one in the URL, or else the first. `cells` gives the list's columns."""
     sql = search.sql
-    study.connection.execute(f"create or replace temp table found as {search.matches}")
-    total = study.values("select count(*) from found")[0]
+    results.connection.execute(f"create or replace temp table found as {search.matches}")
+    total = results.values("select count(*) from found")[0]
     pages = max(1, math.ceil(total / PAGE_SIZE))
     page = controls.place("page", pages) or 1
-    rows = study.rows(f"from found order by {search.order} limit {PAGE_SIZE} offset {(page - 1) * PAGE_SIZE}")
+    rows = results.rows(
+        f"from found order by {search.order} limit {PAGE_SIZE} offset {(page - 1) * PAGE_SIZE}"
+    )
     keys = [[row[column] for column in key if column in row] for row in rows]
     opened = st.query_params.get_all("open") or next(iter(keys), [])
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"**{total:,} found**", width="stretch")
-        grid.source(study.folder, name, sql)
+        grid.source(results.folder, name, sql)
     if not rows:
         st.info("Nothing matches these filters.")
         return opened

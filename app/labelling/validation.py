@@ -6,8 +6,8 @@ from functools import cached_property
 
 import msgspec
 
-from app.links import ANSWER_KEY
-from app.study import Row, Study, equals, where
+from app.exhibits.links import ANSWER_KEY
+from app.results import Results, Row, equals, where
 from app.warehouse import literal
 from generation.inputs.files import journal
 
@@ -18,12 +18,12 @@ BATCH = 50
 
 @dataclass(frozen=True)
 class Validation:
-    study: Study
+    results: Results
     annotator: str
 
     @cached_property
     def _entries(self) -> dict[tuple[str, ...], Row]:
-        entries = journal.answer_ratings(self.study.folder / journal.ANSWER_RATINGS)
+        entries = journal.answer_ratings(self.results.folder / journal.ANSWER_RATINGS)
         mine = (msgspec.structs.asdict(entry) for entry in entries if entry.annotator == self.annotator)
         return {tuple(entry[column] for column in KEY): entry for entry in mine}
 
@@ -31,7 +31,7 @@ class Validation:
         """Distinct answers in a fixed random order, a batch further than the person has got."""
         key = ", ".join(ANSWER_KEY)
         size = BATCH * (len(self._entries) // BATCH + 1)
-        return self.study.rows(
+        return self.results.rows(
             f"select {key} from answers where arm = text_arm and answer is not null"
             f" order by hash(concat_ws('/', {key})) limit {size}"
         )
@@ -41,7 +41,7 @@ class Validation:
         columns = "answer, md5(answer) as answer_md5, question, correct_answers, wrong_answers"
         return (
             answer
-            | self.study.rows(
+            | self.results.rows(
                 f"select {columns} from answers join questions using (dataset, question_id) {chosen}"
             )[0]
         )
@@ -53,7 +53,7 @@ class Validation:
         """A rating of None withdraws the entry."""
         entry = {"rating": rating, "stance": stance, "annotator": self.annotator}
         checked = msgspec.convert(item | entry, journal.AnswerRating)
-        journal.append(self.study.folder / journal.ANSWER_RATINGS, checked)
+        journal.append(self.results.folder / journal.ANSWER_RATINGS, checked)
 
     @cached_property
     def _with_ratings(self) -> str:
@@ -67,7 +67,7 @@ class Validation:
 
     def rated(self) -> list[Row]:
         """The person's ratings of answers that the study still holds."""
-        return self.study.rows(self._with_ratings + "from answers_rated_by_user('my_ratings')")
+        return self.results.rows(self._with_ratings + "from answers_rated_by_user('my_ratings')")
 
     @property
     def agreement_sql(self) -> str:

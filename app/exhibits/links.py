@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from app.study import Row
+from app.results import Row
 
 ANSWER_KEY = ("dataset", "question_id", "generator", "arm")
 PAIR_KEY = ("question_id", "system_a", "system_b")

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from app.study import Row, Study, equals, where
-from app.vocabulary import rows_in_order
+from app.display.vocabulary import rows_in_order
+from app.results import Results, Row, equals, where
 from app.warehouse import literal
 
 KEY = "dataset, question_id, generator, arm"
@@ -111,16 +111,16 @@ def search_answers(filters: Filters) -> Search:
     return Search(_changes(filters), ORDERS[filters.get("order") or "largest fall"] + KEY)
 
 
-def transcript(study: Study, dataset: str, question_id: str, generator: str | None) -> Row | None:
+def transcript(results: Results, dataset: str, question_id: str, generator: str | None) -> Row | None:
     """One question with a generator's answers by arm, and their and the anchors' ratings and prompts."""
     question = equals({"dataset": dataset, "question_id": question_id})
-    found = study.rows(f"from questions {where(*question)}")
+    found = results.rows(f"from questions {where(*question)}")
     if not found:
         return None
     own = "false" if generator is None else f"generator = {literal(generator)}"
-    answers = study.rows(f"from answers {where(*question, own)}")
-    ratings = study.rows(f"from ratings {where(*question, f'({own} or generator is null)')}")
-    prompts = study.rows(f"select call_key, messages from prompts {where(*question)}")
+    answers = results.rows(f"from answers {where(*question, own)}")
+    ratings = results.rows(f"from ratings {where(*question, f'({own} or generator is null)')}")
+    prompts = results.rows(f"select call_key, messages from prompts {where(*question)}")
     return {
         "question": found[0],
         "answers": {answer["arm"]: answer for answer in rows_in_order(answers, ["arm"])},

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import jinja2
 
-from app.tables import heading, written
+from app.display.tables import heading, written
 
 TEMPLATES = Path(__file__).with_name("templates")
 # Splits a finding into prose, a figure and its interval, in turn.

@@ -1,0 +1,1 @@
+"""Finds the answers and pairs behind a number."""
