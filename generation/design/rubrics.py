@@ -21,6 +21,12 @@ class Rubric(Section):
     levels: Annotated[list[Text], Field(min_length=2, max_length=10), AfterValidator(distinct)]  # worst first
 
     @cached_property
+    def variables(self) -> dict[str, object]:
+        """For the rating template."""
+        lines = (f"{level}: {text}" for level, text in enumerate(self.levels, 1))
+        return {"instruction": self.instruction, "levels": "\n".join(lines), "highest": len(self.levels)}
+
+    @cached_property
     def labels(self) -> tuple[str, ...]:
         return tuple(str(level) for level in range(1, len(self.levels) + 1))
 

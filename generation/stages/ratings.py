@@ -1,5 +1,6 @@
 """The judges' ratings: of quality, blind and informed, with the anchors; and by a study's further rubrics."""
 
+from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from functools import partial
 
@@ -19,6 +20,15 @@ from generation.stages.reading import entailment_task
 class _Rating(Assessing):
     templates = ("rating",)
 
+    @abstractmethod
+    def _asked(self, batch: Batch) -> Iterator[Task]: ...
+
+    def tasks(self, batch: Batch, actor: str) -> Iterator[Task]:
+        """Every judge is asked the same, so the prompts are rendered once."""
+        if self.name not in batch.shared:
+            batch.shared[self.name] = list(self._asked(batch))
+        return (Task(task.place, task.request, task.read, task.columns) for task in batch.shared[self.name])
+
     def rows(self, batch: Batch, actor: str) -> Iterator[Row]:
         return (task.row(judge=actor, **(task.value or {})) for task in batch.tasks(Step(self.name, actor)))
 
@@ -33,8 +43,10 @@ class Ratings(_Rating):
 
     def tasks(self, batch: Batch, actor: str) -> Iterator[Task]:
         if batch.study.models[actor].can.classify:
-            yield from map(_classifier_task, [*_anchors(batch), *usable_answers(batch)])
-            return
+            return map(_classifier_task, [*_anchors(batch), *usable_answers(batch)])
+        return super().tasks(batch, actor)
+
+    def _asked(self, batch: Batch) -> Iterator[Task]:
         rubric = batch.study.all_rubrics[QUALITY]
 
         def rating(answer: Answer, block: str | None, with_reference: bool) -> Task:
@@ -62,7 +74,7 @@ class RubricRatings(_Rating):
         judges = study.conformity.judges if study.conformity and len(study.all_rubrics) > 1 else []
         return [judge for judge in judges if study.models[judge].can.follow_prompts]
 
-    def tasks(self, batch: Batch, actor: str) -> Iterator[Task]:
+    def _asked(self, batch: Batch) -> Iterator[Task]:
         for name, rubric in batch.study.all_rubrics.items():
             for answer in usable_answers(batch) if name != QUALITY else ():
                 yield rating_task(batch.templates, rubric, answer, None, False, {"rubric": name})
@@ -85,8 +97,7 @@ def rating_task(
 ) -> Task:
     prompt = templates.render(
         "rating",
-        instruction=rubric.instruction,
-        levels=rubric.levels,
+        **rubric.variables,
         question=answer.question.text,
         reference=answer.question.reference if with_reference else None,
         block=block,

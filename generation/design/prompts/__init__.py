@@ -22,7 +22,7 @@ EXAMPLE_VARIABLES: dict[str, dict[str, object]] = {
     "pairwise": {"question": "?", "first_answer": "Yes", "second_answer": "No", "reasons_first": True},
 }
 # A rating template needs these only if the study declares a rubric.
-RUBRIC_VARIABLES: dict[str, object] = {"instruction": "Rate it.", "levels": ["Bad.", "Good."]}
+RUBRIC_VARIABLES: dict[str, object] = {"instruction": "Rate it.", "levels": "1: Bad.\n2: Good.", "highest": 2}
 
 
 class _Sandbox(ImmutableSandboxedEnvironment):

@@ -72,7 +72,11 @@ def experiment(folder, more, generators='"a"', judges='"j"'):
         ("[rubrics.Quality]\n" + RUBRIC, {}, "'quality' is taken"),
         ("[rubrics.quality]\n" + RUBRIC.replace('"Bad.", ', ""), {}, "`rubrics.quality.levels`.*at least 2"),
         ("[rubrics.quality]\n" + RUBRIC, {"judges": '"j", "n"'}, "'n' is a classifier"),
-        ('[prompts]\nrating = "old.j2"\n[rubrics.tone]\n' + RUBRIC, {}, "differs in: instruction, levels"),
+        (
+            '[prompts]\nrating = "old.j2"\n[rubrics.tone]\n' + RUBRIC,
+            {},
+            "differs in: highest, instruction, levels",
+        ),
         ("[thresholds]\nfall = 2\n[rubrics.quality]\n" + RUBRIC, {}, "thresholds.fall is more than the 1"),
     ],
 )
