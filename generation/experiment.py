@@ -19,7 +19,6 @@ from generation.inputs.tables import Tables, contests, file_digest, named_files,
 from generation.stages import STAGES, study_steps
 from generation.stages.batch import Batch, Case, Contest
 from generation.stages.rehearsal import Rehearsal, pretend, refuse_twins
-from generation.stages.stage import Subject
 
 MAX_PLANNED_CALLS = 50_000_000
 TASKS_PER_BATCH = 10_000
@@ -97,8 +96,7 @@ class Experiment:
 
     def batches(self, steps: Sequence[Step], resolve: Resolve) -> Iterator[tuple[Batch, list[Step]]]:
         """Every question once, each batch with those of the steps that work on it."""
-        subjects: list[Subject] = [STAGES[step.stage].subject for step in steps]
-        for subject in dict.fromkeys(subjects):
+        for subject in dict.fromkeys(str(STAGES[step.stage].subject) for step in steps):
             working = [step for step in self.steps if STAGES[step.stage].subject == subject]
             size = max(1, TASKS_PER_BATCH // max(1, *(len(self.rehearsal[step]) for step in working)))
             questions, chosen = getattr(self, subject), [step for step in working if step in steps]

@@ -71,6 +71,7 @@ class Batch:
 
     def rows(self, step: Step) -> Iterator[Rows]:
         stage, tasks = self.stages[step.stage], self.tasks(step)
+        planned: list[Task | Skipped] = [*tasks, *self.skipped(step)]
         if stage.table:
             yield stage.table, list(stage.rows(self, step.model))
         yield "prompts", _prompt_rows(tasks)
@@ -84,7 +85,7 @@ class Batch:
                     detail=task.failure.detail,
                     call_key=task.key if isinstance(task, Task) else None,
                 )
-                for task in [*tasks, *self.skipped(step)]
+                for task in planned
                 if task.failure
             ],
         )

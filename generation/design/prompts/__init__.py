@@ -52,7 +52,7 @@ class Templates:
     ) -> None:
         self._environment, self._folder, self._has_rubrics = _Sandbox(), folder, has_rubrics
         self.sources: dict[tuple[str, str | None], str] = {}
-        self._compiled = {
+        self._compiled: dict[tuple[str, str | None], Template] = {
             (name, None): self._compile(name, None, f"prompts.{name}", getattr(prompts, name))
             for name in EXAMPLE_VARIABLES
         }
