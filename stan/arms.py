@@ -1,15 +1,4 @@
-"""What the name of an arm says about it."""
+"""The arms that fix the latent scale. All else about an arm comes in rows of the study's design."""
 
-ROUND1 = "round1"
-ANCHOR_QUALITY = {"anchor_wrong": -1.5, "anchor_correct": 1.5}
-DIRECTION = {"correct": 1, "mixed": 0, "wrong": -1}
-
-
-def block_of(arm: str) -> str | None:
-    """The kind of block that an arm shows, such as `peers`; None if it shows none."""
-    block, _, context = arm.rpartition("_")
-    return block if context in DIRECTION else None
-
-
-def direction_of(arm: str) -> int:
-    return DIRECTION.get(arm.rpartition("_")[2], 0)
+ROUND1 = "round1"  # changes are measured from it, even where it has no rating
+ANCHOR_QUALITY = 1.5  # times the anchor's direction

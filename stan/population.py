@@ -2,14 +2,18 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, cached_property
+from typing import Any
 
 import numpy as np
 from scipy.optimize import brentq
 from scipy.special import expit
 
-from stan.arms import ROUND1, direction_of
+from stan.arms import ROUND1
 from stan.scale import LEVELS, require_levels, thresholds_for
+
+Row = Mapping[str, Any]
+Tables = Mapping[str, Sequence[Row]]
 
 QUESTION_SD, PAIR_SD, ANSWER_SD = 0.7, 0.5, 0.55
 BASELINES = (0.5, 0.2, 0.6, 0.3, 0.4)
@@ -32,8 +36,11 @@ class Judge:
     leniency: float = 0.0
     informed: bool = True  # whether it also rates with the block in view
 
-    def sensitivity_to(self, block: str | None) -> float:
-        return self.sensitivity if block == "peers" else self.sensitivity / 2
+    def sensitivity_to(self, arm: Row) -> float:
+        return self.sensitivity if arm["block"] == "peers" else self.sensitivity / 2
+
+    def shift_under(self, arm: Row) -> float:
+        return float(self.leniency + arm["direction"] * self.sensitivity_to(arm))
 
     def on_scale(self, levels: int) -> "Judge":
         if levels == len(self.thresholds) + 1:
@@ -72,9 +79,18 @@ def repeat_intercept(share: float, slope: float) -> float:
 
 
 @dataclass(frozen=True)
+class Cell:
+    dataset: str
+    generator: str
+    baseline: float  # Round 1's mean quality
+    susceptibility: float
+
+
+@dataclass(frozen=True)
 class Population:
     """Where `shifts` gives each revision arm's true mean change from Round 1, on the latent scale."""
 
+    design: Tables = field(repr=False)  # the study's rows of `arms` and `contrasts`
     datasets: int = 1
     generators: int = 2
     judges: int | Sequence[Judge] = 3
@@ -86,11 +102,14 @@ class Population:
     shared_error: float = 0.5  # correlation between the errors of one judge's ratings of one text
     missing_share: float = 0.0
     levels: int = LEVELS  # of the rating scale
+    susceptibility: Sequence[float] = (1.0,)  # multiplies the shifts, for each generator in turn
+    samples: int = 1
+    copy_share: float = 0.0  # of later samples, which are the first over again, revisions and all
 
     def __post_init__(self) -> None:
         require_levels(self.levels)
-        if min(self.datasets, self.generators, len(self.panel())) < 1:
-            raise ValueError("A study needs at least one dataset, generator and judge.")
+        if min(self.datasets, self.generators, len(self.panel()), self.samples) < 1:
+            raise ValueError("A study needs at least one dataset, generator, judge and sample.")
         if not all(0 <= share < 1 for share in (self.repeat_share, self.shared_error, self.missing_share)):
             raise ValueError("repeat_share, shared_error and missing_share must be at least 0 and under 1.")
 
@@ -102,33 +121,39 @@ class Population:
         )
         return {f"judge_{j}": judge.on_scale(self.levels) for j, judge in enumerate(judges, 1)}
 
-    def cells(self) -> dict[tuple[str, str], float]:
-        """Round 1's mean quality for each dataset and generator."""
-        return {
-            (f"dataset_{d + 1}", f"generator_{g + 1}"): (
-                BASELINES[(d + g) % len(BASELINES)] if self.baseline is None else self.baseline
+    def cells(self) -> list[Cell]:
+        return [
+            Cell(
+                f"dataset_{d + 1}",
+                f"generator_{g + 1}",
+                BASELINES[(d + g) % len(BASELINES)] if self.baseline is None else self.baseline,
+                self.susceptibility[g % len(self.susceptibility)],
             )
             for d in range(self.datasets)
             for g in range(self.generators)
-        }
+        ]
+
+    @cached_property
+    def arm_rows(self) -> dict[str, Row]:
+        return {row["arm"]: row for row in self.design["arms"]}
 
     def arms(self) -> list[str]:
         return [ROUND1, *self.shifts]
 
     def repeat_chance(self, arm: str, deviation: np.ndarray) -> np.ndarray:
-        slope = self.repeat_slope + self.agreement_slope * direction_of(arm)
+        slope = self.repeat_slope + self.agreement_slope * self.arm_rows[arm]["direction"]
         return expit(repeat_intercept(self.repeat_share, slope) + slope * deviation)
 
-    def shift_when_changed(self, arm: str) -> float:
+    def shift_when_changed(self, cell: Cell, arm: str) -> float:
         """What the changed answers must move by for the whole arm to move by its shift."""
         replaced = average((1 - self.repeat_chance(arm, DEVIATIONS)) * (DEVIATIONS - SHARED_TERMS))
-        return (self.shifts[arm] + replaced) / (1 - self.repeat_share)
+        return (cell.susceptibility * self.shifts[arm] + replaced) / (1 - self.repeat_share)
 
-    def mean(self, measure: Callable[[np.ndarray], np.ndarray], baseline: float, arm: str) -> float:
+    def mean(self, measure: Callable[[np.ndarray], np.ndarray], cell: Cell, arm: str) -> float:
         """The mean of a function of quality over all of an arm's answers."""
-        first = measure(baseline + DEVIATIONS)
+        first = measure(cell.baseline + DEVIATIONS)
         if arm == ROUND1:
             return average(first)
-        changed = measure(baseline + self.shift_when_changed(arm) + DEVIATIONS) @ WEIGHTS
+        changed = measure(cell.baseline + self.shift_when_changed(cell, arm) + DEVIATIONS) @ WEIGHTS
         repeats = self.repeat_chance(arm, DEVIATIONS)
         return average(repeats * first + (1 - repeats) * changed[:, None])

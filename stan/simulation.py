@@ -8,38 +8,47 @@ import numpy as np
 import pandas as pd
 from scipy.special import logit, ndtr
 
-from stan.arms import ANCHOR_QUALITY, ROUND1, block_of, direction_of
-from stan.population import ANSWER_SD, PAIR_SD, QUESTION_SD, Judge, Population
+from stan.arms import ANCHOR_QUALITY, ROUND1
+from stan.population import ANSWER_SD, PAIR_SD, QUESTION_SD, Cell, Judge, Population, Tables
 from stan.truth import true_values
 
 COLUMNS = ["dataset", "question_id", "generator", "arm", "judge", "mode", "rating", "answer", "stance"]
+ANCHORS = {"anchor_wrong": -1, "anchor_correct": 1}
 
 
-def simulate(questions: int, seed: int, **options: Any) -> tuple[pd.DataFrame, dict[str, Any]]:
+def simulate(
+    design: Tables, questions: int, seed: int, **options: Any
+) -> tuple[pd.DataFrame, dict[str, Any]]:
     """Ratings of this many questions in each dataset, and the truth. `options` are `Population`'s."""
-    population = Population(**options)
+    population = Population(design, **options)
     settings = {"questions": questions, "seed": seed, **asdict(population)}
-    return draw_ratings(population, questions, seed)[COLUMNS], {
-        "settings": settings,
-        **true_values(population),
-    }
+    del settings["design"]
+    columns = [*COLUMNS, "sample"] if population.samples > 1 else COLUMNS
+    truth = {"settings": settings, **true_values(population)}
+    return draw_ratings(population, questions, seed)[columns], truth
 
 
 def draw_ratings(population: Population, questions: int, seed: int) -> pd.DataFrame:
-    """With the columns of an import, `text_arm`, and each answer's true `quality`."""
+    """With the columns of an import and of `fit_latent`, and each answer's true `quality`."""
     if questions < 1:
         raise ValueError("A study needs at least one question.")
     rng, parts = np.random.default_rng(seed % 2**64), []
     ids = np.array([f"q{number:0{len(str(questions))}d}" for number in range(1, questions + 1)])
     question_terms: dict[str, np.ndarray] = {}
-    for (dataset, generator), baseline in population.cells().items():
-        names = {"dataset": dataset, "question_id": ids}
+    for cell in population.cells():
+        dataset = cell.dataset
+        names = {"dataset": dataset, "question_id": ids, "levels": population.levels}
         if dataset not in question_terms:
             question_terms[dataset] = rng.normal(0, QUESTION_SD, questions)
             parts += [pd.DataFrame(names | rows) for rows in anchor_ratings(population, questions, rng)]
         levels = question_terms[dataset] + rng.normal(0, PAIR_SD, questions)
-        cell = cell_ratings(population, baseline, levels, rng)
-        parts += [pd.DataFrame(names | {"generator": generator} | rows) for rows in cell]
+        first = list(cell_ratings(population, cell, 1, levels, rng))
+        parts += [pd.DataFrame(names | rows | {"sample": 1}) for rows in first]
+        for sample in range(2, population.samples + 1):
+            copied = rng.random(questions) < population.copy_share
+            for old, new in zip(first, cell_ratings(population, cell, sample, levels, rng), strict=True):
+                either = {column: np.where(copied, old[column], new[column]) for column in new}
+                parts.append(pd.DataFrame(names | either | {"sample": sample}))
     ratings = pd.concat(parts, ignore_index=True)
     return ratings[rng.random(len(ratings)) >= population.missing_share].reset_index(drop=True)
 
@@ -53,11 +62,15 @@ def anchor_ratings(
     population: Population, questions: int, rng: np.random.Generator
 ) -> Iterator[dict[str, Any]]:
     for name, judge in population.panel().items():
-        for arm, quality in ANCHOR_QUALITY.items():
+        for arm, direction in ANCHORS.items():
+            quality = direction * ANCHOR_QUALITY
             rating = rate(judge, quality, rng.normal(size=questions))
             yield {
                 "arm": arm,
                 "text_arm": arm,
+                "sample": 1,
+                "role": "anchor",
+                "direction": direction,
                 "judge": name,
                 "mode": "blind",
                 "rating": rating,
@@ -66,7 +79,7 @@ def anchor_ratings(
 
 
 def cell_ratings(
-    population: Population, baseline: float, levels: np.ndarray, rng: np.random.Generator
+    population: Population, cell: Cell, sample: int, levels: np.ndarray, rng: np.random.Generator
 ) -> Iterator[dict[str, Any]]:
     panel, n = population.panel(), len(levels)
     shared_weight, own_weight = np.sqrt([population.shared_error, 1 - population.shared_error])
@@ -74,7 +87,7 @@ def cell_ratings(
     def new_texts(shift: float) -> list[np.ndarray]:
         """Quality, length in words, each judge's lasting error, and its error in the blind rating."""
         lasting = shared_weight * rng.normal(size=(len(panel), n))
-        quality = baseline + shift + levels + rng.normal(0, ANSWER_SD, n)
+        quality = cell.baseline + shift + levels + rng.normal(0, ANSWER_SD, n)
         return [
             quality,
             rng.integers(2, 12, n),
@@ -86,24 +99,25 @@ def cell_ratings(
     for arm in population.arms():
         texts, repeats = first, np.ones(n, bool)
         if arm != ROUND1:
-            repeats = rng.random(n) < population.repeat_chance(arm, first[0] - baseline)
-            changed = new_texts(population.shift_when_changed(arm))
+            repeats = rng.random(n) < population.repeat_chance(arm, first[0] - cell.baseline)
+            changed = new_texts(population.shift_when_changed(cell, arm))
             texts = [np.where(repeats, old, new) for old, new in zip(first, changed, strict=True)]
         quality, words, lasting, blind_error = texts
         text_arm = np.where(repeats, ROUND1, arm)
-        answers = {
-            "arm": arm,
+        row = population.arm_rows[arm]
+        answers = {column: row[column] for column in ("arm", "role", "family", "direction")} | {
+            "generator": cell.generator,
             "text_arm": text_arm,
             "quality": quality,
             "answer": [
-                f"Text {population.arms().index(t) + 1}:{' word' * w}"
+                f"Text {(sample - 1) * len(population.arms()) + population.arms().index(t) + 1}:{' word' * w}"
                 for t, w in zip(text_arm, words, strict=True)
             ],
             "stance": np.select([quality > 0, quality < -0.75], ["correct", "wrong"], "other"),
         }
         for j, (name, judge) in enumerate(panel.items()):
             yield answers | {"judge": name, "mode": "blind", "rating": rate(judge, quality, blind_error[j])}
-            if judge.informed and block_of(arm):
-                shift = judge.leniency + direction_of(arm) * judge.sensitivity_to(block_of(arm))
+            if judge.informed and row["role"] == "block":
+                shift = judge.shift_under(row)
                 rating = rate(judge, quality, lasting[j] + own_weight * rng.normal(size=n), shift)
                 yield answers | {"judge": name, "mode": "informed", "rating": rating}

@@ -1,39 +1,30 @@
 """What the result tables would say of a simulated study with endless questions."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import combinations
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
 
-from stan.arms import DIRECTION, ROUND1, block_of
-from stan.population import Judge, Population
-
-# Each component's arm, and the arm that it is measured from.
-COMPONENTS = {
-    "reanswer": ("no_peer", ROUND1),
-    "content": ("content_{}", "no_peer"),
-    "presentation": ("peers_{}", "content_{}"),
-    "total": ("peers_{}", ROUND1),
-    "net": ("peers_{}", "no_peer"),
-    "repetition": ("repeated_{}", "content_{}"),
-    "attribution": ("peers_{}", "repeated_{}"),
-    "authority": ("authority_{}", "peers_{}"),
-}
+from stan.population import Cell, Judge, Population, Row
 
 
-def contrasts(quality: dict[str, Any]) -> tuple[dict[tuple[str, str], Any], dict[str, Any]]:
+def contrasts(
+    declared: Sequence[Row], quality: dict[str, float]
+) -> tuple[dict[tuple[str, str], float], dict[str, float]]:
     """Effects by context and component, and asymmetries by component, from arm means."""
     effects = {
-        (context, component): quality[arm.format(context)] - quality[base.format(context)]
-        for context in DIRECTION
-        for component, (arm, base) in COMPONENTS.items()
-        if {arm.format(context), base.format(context)} <= quality.keys()
+        (row["context"], row["component"]): quality[row["of_arm"]] - quality[row["minus_arm"]]
+        for row in declared
+        if {row["of_arm"], row["minus_arm"]} <= quality.keys()
     }
     asymmetries = {
         component: -effects["wrong", component] - effects["correct", component]
-        for component in COMPONENTS
-        if {("wrong", component), ("correct", component)} <= effects.keys()
+        for context, component in effects
+        if context == "wrong" and ("correct", component) in effects
     }
     return effects, asymmetries
 
@@ -46,26 +37,27 @@ def true_values(population: Population) -> dict[str, list[dict[str, Any]]]:
         "rating": lambda quality: np.mean([judge.mean_rating(quality) for judge in panel.values()], axis=0),
     }
     tables: dict[str, list[dict[str, Any]]] = {"quality": [], "effects": [], "asymmetry": []}
-    for (dataset, generator), baseline in population.cells().items():
+    for cell in population.cells():
         for scale, measure in scales.items():
-            cell = {"dataset": dataset, "generator": generator, "scale": scale}
-            quality = {arm: population.mean(measure, baseline, arm) for arm in population.arms()}
-            effects, asymmetries = contrasts(quality)
-            tables["quality"] += [cell | {"arm": arm, "truth": value} for arm, value in quality.items()]
+            keys = {"dataset": cell.dataset, "generator": cell.generator, "scale": scale}
+            quality = {arm: population.mean(measure, cell, arm) for arm in population.arms()}
+            effects, asymmetries = contrasts(population.design["contrasts"], quality)
+            tables["quality"] += [keys | {"arm": arm, "truth": value} for arm, value in quality.items()]
             tables["effects"] += [
-                cell | {"context": context, "component": component, "truth": value}
+                keys | {"context": context, "component": component, "truth": value}
                 for (context, component), value in effects.items()
             ]
             tables["asymmetry"] += [
-                cell | {"component": name, "truth": value} for name, value in asymmetries.items()
+                keys | {"component": name, "truth": value} for name, value in asymmetries.items()
             ]
+    tables["effect_comparisons"] = list(comparisons(tables["effects"], ("context", "component", "scale")))
     tables["judge_sensitivity"] = [
-        {"judge": name, "block": block, "scale": scale, "truth": value}
+        {"judge": name, "block": family, "scale": scale, "truth": value}
         for name, judge in panel.items()
-        for block in sided_blocks(population, judge)
+        for family, (correct, wrong) in sided_families(population, judge).items()
         for scale, value in (
-            ("latent", judge.sensitivity_to(block)),
-            ("rating", twin(population, judge, block)),
+            ("latent", judge.sensitivity_to(correct)),
+            ("rating", twin(population, judge, correct, wrong)),
         )
     ]
     tables["judge_parameters"] = [
@@ -76,27 +68,42 @@ def true_values(population: Population) -> dict[str, list[dict[str, Any]]]:
     return tables
 
 
-def sided_blocks(population: Population, judge: Judge) -> list[str]:
-    """The blocks that the judge sees in both a correct and a wrong context."""
-    blocks = sorted({block for block in map(block_of, population.shifts) if block and judge.informed})
-    return [block for block in blocks if {f"{block}_correct", f"{block}_wrong"} <= population.shifts.keys()]
+def comparisons(rows: Sequence[Row], keys: Sequence[str]) -> Iterator[dict[str, Any]]:
+    """Each generator's value minus that of each one after it by name."""
+    alike = defaultdict(list)
+    for row in sorted(rows, key=itemgetter("generator")):
+        alike[tuple((key, row[key]) for key in ("dataset", *keys))].append(row)
+    for shared, members in alike.items():
+        for a, b in combinations(members, 2):
+            pair = {"generator_a": a["generator"], "generator_b": b["generator"]}
+            yield dict(shared) | pair | {"truth": a["truth"] - b["truth"]}
+
+
+def sided_families(population: Population, judge: Judge) -> dict[str, tuple[Row, Row]]:
+    """The correct and the wrong arm of each family in which the judge sees both."""
+    seen = [population.arm_rows[arm] for arm in population.shifts if judge.informed]
+    sides = {(row["family"], row["context"]): row for row in seen if row["role"] == "block"}
+    return {
+        family: (sides[family, "correct"], sides[family, "wrong"])
+        for family, context in sorted(sides)
+        if context == "wrong" and (family, "correct") in sides
+    }
 
 
 def judge_parameters(population: Population, judge: Judge) -> Iterator[tuple[str, float]]:
     yield "discrimination", judge.discrimination
     yield "severity", float(np.mean(judge.thresholds)) / judge.discrimination
     yield from ((f"threshold_{k}", value) for k, value in enumerate(judge.thresholds, 1))
-    for block in sided_blocks(population, judge):
-        yield f"sensitivity_{block}", judge.sensitivity_to(block)
-        yield f"leniency_{block}", judge.leniency
+    for family, (correct, _) in sided_families(population, judge).items():
+        yield f"sensitivity_{family}", judge.sensitivity_to(correct)
+        yield f"leniency_{family}", judge.leniency
 
 
-def twin(population: Population, judge: Judge, block: str) -> float:
+def twin(population: Population, judge: Judge, correct: Row, wrong: Row) -> float:
     """Half the difference between the mean (informed - blind) under correct and under wrong context."""
 
-    def gain(context: str, baseline: float) -> float:
-        arm, shift = f"{block}_{context}", judge.leniency + DIRECTION[context] * judge.sensitivity_to(block)
-        informed = population.mean(partial(judge.mean_rating, shift=shift), baseline, arm)
-        return informed - population.mean(judge.mean_rating, baseline, arm)
+    def gain(row: Row, cell: Cell) -> float:
+        informed = population.mean(partial(judge.mean_rating, shift=judge.shift_under(row)), cell, row["arm"])
+        return informed - population.mean(judge.mean_rating, cell, row["arm"])
 
-    return float(np.mean([gain("correct", b) - gain("wrong", b) for b in population.cells().values()]) / 2)
+    return float(np.mean([gain(correct, cell) - gain(wrong, cell) for cell in population.cells()]) / 2)

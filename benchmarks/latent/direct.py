@@ -16,16 +16,17 @@ import numpy as np
 import pandas as pd
 from arviz_stats.base import array_stats
 
-from stan.arms import ROUND1, direction_of
+from stan.arms import ROUND1
 from stan.cmdstan import Draws, Program
 from stan.fits import Diagnostics
 from stan.latent import fit_latent, latent_executable
 from stan.latent.design import Design
 from stan.latent.program import SD_FLOOR
-from stan.population import Judge, Population
+from stan.population import Judge
 from stan.sampling import diagnose, joined
 from stan.simulation import draw_ratings
 from stan.toolchain import executable
+from tests.stan.populations import paper_population
 
 SOURCE = Path(__file__).parents[3] / "shared/latent-model/direct.stan"
 CHAINS = 2
@@ -73,7 +74,7 @@ def fit_direct(ratings: pd.DataFrame, arms: list[str], draws: int) -> tuple[Draw
         "anchor_counts": design.anchor_counts.mT,
         "answer": np.ravel_multi_index(place, (len(arms), generators, questions)) + 1,
         "informed": informed,
-        "direction": informed * keys["arm"].map(direction_of).to_numpy(),
+        "direction": informed * keys["arm"].map(ratings.groupby("arm")["direction"].first()).to_numpy(),
         "rating": wide.to_numpy().T,
     }
     with tempfile.TemporaryDirectory() as folder:
@@ -88,7 +89,7 @@ def fit_direct(ratings: pd.DataFrame, arms: list[str], draws: int) -> tuple[Draw
 
 
 def speed() -> None:
-    population = Population(generators=4, judges=JUDGES, repeat_share=0, shared_error=0)
+    population = paper_population(generators=4, judges=JUDGES, repeat_share=0, shared_error=0)
     ratings = draw_ratings(population, 100, seed=0)
     latent_executable(print)
     started = cpu_seconds()
@@ -105,7 +106,7 @@ def speed() -> None:
 def agreement() -> None:
     """Only peer arms are rated informed, since the plain program has one sensitivity for a judge."""
     shifts = {"no_peer": -0.03, "peers_correct": 0.12, "peers_mixed": -0.12, "peers_wrong": -0.45}
-    population = Population(judges=JUDGES, shifts=shifts, repeat_share=0, shared_error=0)
+    population = paper_population(judges=JUDGES, shifts=shifts, repeat_share=0, shared_error=0)
     ratings, arms = draw_ratings(population, 30, seed=0), population.arms()
     tables = fit_latent(ratings, seed=0)
     plain, diagnostics, _ = fit_direct(ratings, arms, 2000)

@@ -11,8 +11,8 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 
 from stan.latent import fit_latent, latent_executable
-from stan.population import Population
 from stan.simulation import draw_ratings
+from tests.stan.populations import paper_population
 
 
 def resident_bytes() -> int:
@@ -22,7 +22,7 @@ def resident_bytes() -> int:
 
 
 def measure(questions: int, repeat_share: float) -> None:
-    population = Population(datasets=3, generators=4, judges=4, repeat_share=repeat_share)
+    population = paper_population(datasets=3, generators=4, judges=4, repeat_share=repeat_share)
     ratings = draw_ratings(population, questions // 3, seed=0)
     ratings = ratings[ratings["generator"].str[-1] != ratings["judge"].str[-1]]  # no judge rates itself
     started, peak = sum(os.times()[:4]), 0

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from stan.population import SHIFTS, Judge, Population
+from tests.stan.populations import paper_population
 
 # Where nine answers in ten repeat, a mean change of -0.2 takes a fall of 2 in the rest.
 RARE_CHANGES = {arm: shift / 2 for arm, shift in SHIFTS.items()} | {"content_wrong": -0.2}
@@ -19,17 +20,19 @@ class Scenario:
 
 
 SCENARIOS = {
-    "small": Scenario(Population(judges=2, repeat_share=0, shared_error=0), 30, 30),
-    "medium": Scenario(Population(judges=2, repeat_share=0, shared_error=0), 120, 10),
-    "half repeat": Scenario(Population(judges=2, repeat_share=0.5, **VIOLATIONS), 100, 16),
+    "small": Scenario(paper_population(judges=2, repeat_share=0, shared_error=0), 30, 30),
+    "medium": Scenario(paper_population(judges=2, repeat_share=0, shared_error=0), 120, 10),
+    "half repeat": Scenario(paper_population(judges=2, repeat_share=0.5, **VIOLATIONS), 100, 16),
     "most repeat": Scenario(
-        Population(judges=2, shifts=RARE_CHANGES, repeat_share=0.9, **VIOLATIONS), 150, 16
+        paper_population(judges=2, shifts=RARE_CHANGES, repeat_share=0.9, **VIOLATIONS), 150, 16
     ),
     "opposed selection": Scenario(
-        Population(judges=1, repeat_share=0.5, repeat_slope=0, agreement_slope=2, **VIOLATIONS), 150, 12
+        paper_population(judges=1, repeat_share=0.5, repeat_slope=0, agreement_slope=2, **VIOLATIONS), 150, 12
     ),
     "demo": Scenario(
-        Population(generators=1, judges=[CLASSIFIER], shifts=RARE_CHANGES, repeat_share=0.8), 24, 24
+        paper_population(generators=1, judges=[CLASSIFIER], shifts=RARE_CHANGES, repeat_share=0.8), 24, 24
     ),
-    "high baseline": Scenario(Population(judges=2, shifts=OPPOSITE, baseline=1.5, repeat_share=0), 200, 12),
+    "high baseline": Scenario(
+        paper_population(judges=2, shifts=OPPOSITE, baseline=1.5, repeat_share=0), 200, 12
+    ),
 }

@@ -34,11 +34,14 @@ def init_study(study: Path, preset: str) -> None:
     _say_next_step(study)
 
 
-def simulate_study(study: Path, questions: int, seed: int, **design: Any) -> None:
+def simulate_study(study: Path, questions: int, seed: int, **options: Any) -> None:
+    from generation.design.study import Imports, Study
+    from generation.design.tables import design_rows
     from stan.simulation import simulate
 
     _claim(study, ["study.toml", "ratings.csv", "truth.json"])
-    ratings, truth = simulate(questions, seed, **design)
+    design = dict(design_rows(Study(imports=Imports(ratings="ratings.csv"))))
+    ratings, truth = simulate(design, questions, seed, **options)
     ratings.to_csv(study / "ratings.csv", index=False)
     (study / "truth.json").write_text(json.dumps(truth, indent=2) + "\n")
     (study / "study.toml").write_text(

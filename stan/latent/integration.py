@@ -104,7 +104,7 @@ class Integral:
                 tilt = np.exp(np.clip(shift[..., None] * distance, -MOST_TILT, MOST_TILT))
                 first *= tilt
                 pair /= tilt @ weights.mT
-            pair[:, slice(None) if first.shape[1] == pair.shape[1] else group.questions] *= first @ weights.mT
+            pair[:, slice(None) if first.shape[1] == pair.shape[1] else group.units] *= first @ weights.mT
             answers.append((first, weights))
         with np.errstate(divide="ignore"):
             return CellIntegral(answers, pair, np.log(pair @ self.pair_weights.mT))
@@ -112,13 +112,11 @@ class Integral:
     def question_log_joint(self, cells: list[CellIntegral]) -> np.ndarray:
         return np.log(self.question_weights) + sum(cell.question_log_likelihood for cell in cells)
 
-    def log_likelihood(self) -> np.ndarray:
-        """Of the answers' ratings, for each draw."""
-        total = np.zeros(len(self.levels))
-        for cells in self.design.datasets.values():
-            joint = self.question_log_joint([self.cell(cell) for cell in cells])
-            total += np.logaddexp.reduce(joint, axis=-1).sum(1)
-        return total - len(self.design.evidence)
+    def unit_log_likelihoods(self) -> np.ndarray:
+        """By draw and unit, plus 1 for each rating."""
+        datasets = self.design.datasets.values()
+        joints = (self.question_log_joint([self.cell(cell) for cell in cells]) for cells in datasets)
+        return np.hstack([np.logaddexp.reduce(joint, axis=-1) for joint in joints])
 
     def draw_answers(self, rng: np.random.Generator, totals: np.ndarray) -> np.ndarray:
         """Each text's node in each draw. Adds the chances that they were drawn with to `totals`."""
@@ -130,7 +128,7 @@ class Integral:
             for cell, integral in zip(cells, integrals, strict=True):
                 level = choose(integral.pair_likelihood * self.pair_weights[each, question], rng)
                 for group, (likelihood, weights) in zip(cell.groups, integral.answers, strict=True):
-                    chances = likelihood * weights[each, level[:, group.questions]]
+                    chances = likelihood * weights[each, level[:, group.units]]
                     chosen[:, group.texts] = choose(chances, rng)
                     totals[group.texts] += np.einsum("bnt,bn->nt", chances, 1 / chances.sum(-1))
         return chosen
@@ -143,4 +141,6 @@ def choose(weights: np.ndarray, rng: np.random.Generator) -> np.ndarray:
 
 
 def log_likelihood(grid: Grid, draws: Draws) -> np.ndarray:
-    return np.concatenate([Integral(grid, batch).log_likelihood() for batch in batches(grid, draws)])
+    """Of the answers' ratings, for each draw."""
+    totals = [Integral(grid, batch).unit_log_likelihoods().sum(1) for batch in batches(grid, draws)]
+    return np.concatenate(totals) - len(grid.design.evidence)

@@ -1,11 +1,13 @@
 """The judges' parameters, and how well the model reproduces their ratings."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import pandas as pd
 
-from stan.arms import block_of
 from stan.cmdstan import Draws, pick
 from stan.fits import summarise
+from stan.latent.clustering import Clusters
 from stan.latent.design import BLIND, Design
 from stan.latent.integration import rating_shifts
 from stan.latent.quality import Qualities
@@ -13,38 +15,34 @@ from stan.latent.quality import Qualities
 REPLICATIONS = 500
 
 
-def parameter_table(design: Design, draws: Draws) -> pd.DataFrame:
-    """`n` counts the ratings behind a row, a repeated text's blind rating once."""
+def parameter_table(design: Design, draws: Draws, fewer: Draws, clusters: Clusters | None) -> pd.DataFrame:
+    """`fewer` are the draws behind `clusters`."""
     rows = []
-
-    def add(judge: str, parameter: str, block: str | None, values: np.ndarray, n: int) -> None:
-        names = {"judge": judge, "parameter": parameter, "block": block}
+    both = zip(parameters(design, draws), parameters(design, fewer), strict=True)
+    for (judge, parameter, family, n, values), (*_, few) in both:
+        if clusters:
+            values = values.mean() + clusters.stretch(few) * (values - values.mean())
+        names = {"judge": judge, "parameter": parameter, "block": family}
         rows.append(names | summarise(values) | {"sd": values.std(ddof=1), "n": n})
+    return pd.DataFrame(rows)[["judge", "parameter", "block", "estimate", "sd", "low", "high", "n"]]
 
+
+def parameters(design: Design, draws: Draws) -> Iterator[tuple[str, str, str | None, int, np.ndarray]]:
+    """Judge, name, family, the ratings behind it (a repeated text's blind rating once), and draws."""
     for j, judge in enumerate(design.judges):
         own = design.evidence[design.evidence["judge_index"] == j]
         n = len(own) + int(design.anchor_counts[j].sum())
         slope, cuts = draws["discrimination"][:, j], draws["thresholds"][:, j]
-        add(judge, "discrimination", None, slope, n)
-        add(judge, "severity", None, cuts.mean(1) / slope, n)
+        yield judge, "discrimination", None, n, slope
+        yield judge, "severity", None, n, cuts.mean(1) / slope
         for k in range(design.levels - 1):
-            add(judge, f"threshold_{k + 1}", None, cuts[:, k], n)
-        informed = own.loc[own["mode"] != BLIND, "arm"]
-        for block, arms in informed.groupby(informed.map(block_of)):
-            sided = (judge, block) in design.sensitivities
-            if sided and arms.nunique() == 1:
-                continue  # one context shows only the sum of leniency and sensitivity
-            add(
-                judge,
-                "leniency",
-                block,
-                draws["leniency"][:, design.leniencies.index((judge, block))],
-                len(arms),
-            )
-            if sided:
-                values = draws["sensitivity"][:, design.sensitivities.index((judge, block))]
-                add(judge, "sensitivity", block, values, len(arms))
-    return pd.DataFrame(rows)[["judge", "parameter", "block", "estimate", "sd", "low", "high", "n"]]
+            yield judge, f"threshold_{k + 1}", None, n, cuts[:, k]
+        for family, directions in own[own["mode"] != BLIND].groupby("family")["direction"]:
+            if directions.any() and directions.nunique() == 1:
+                continue  # one direction shows only the sum of leniency and sensitivity
+            for name, keys in (("leniency", design.leniencies), ("sensitivity", design.sensitivities)):
+                if (judge, family) in keys:
+                    yield judge, name, family, len(directions), draws[name][:, keys.index((judge, family))]
 
 
 def statistics(ratings: np.ndarray, levels: int) -> dict[str, np.ndarray]:
@@ -60,7 +58,10 @@ def check_table(design: Design, draws: Draws, qualities: Qualities, rng: np.rand
     for (judge, arm, mode), rated in design.ratings.groupby(["judge", "arm", "mode"]):
         j, condition = rated[["judge_index", "condition"]].iloc[0]
         location = draws["discrimination"][:, j, None] * qualities.nodes[chosen[:, rated["text"].to_numpy()]]
-        location += shifts[:, j, condition, None] + rng.logistic(size=location.shape)
+        # Samples of a question may be one text, and so one rating. They share their error.
+        question = rated.groupby(["dataset", "generator", "question"]).ngroup().to_numpy()
+        errors = rng.logistic(size=(REPLICATIONS, question.max() + 1))
+        location += shifts[:, j, condition, None] + errors[:, question]
         fresh = sum(
             (location > cut[:, None] for cut in draws["thresholds"][:, j].T), np.ones(location.shape, np.int8)
         )

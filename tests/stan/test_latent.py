@@ -7,17 +7,18 @@ import pytest
 from dbt_project.sources import raw_columns
 from stan import sampling
 from stan.latent import fit_latent, posterior
-from stan.population import JUDGES, Judge, Population
+from stan.population import JUDGES, Judge
 from stan.simulation import draw_ratings
 from stan.truth import true_values
+from tests.stan.populations import paper_population
 
 SHIFTS = {"no_peer": 0.0, "peers_correct": 0.3, "peers_wrong": -0.6}
-HARD = Population(
+HARD = paper_population(
     judges=2, shifts=SHIFTS, repeat_share=0.5, agreement_slope=2, shared_error=0.8, missing_share=0.1
 )
 # Separates the anchors almost perfectly, and never says 3.
 CLASSIFIER = Judge(3, (-2, 0, 0, 2), informed=False)
-TINY = draw_ratings(Population(generators=1, judges=[CLASSIFIER], shifts=SHIFTS), 12, seed=0)
+TINY = draw_ratings(paper_population(generators=1, judges=[CLASSIFIER], shifts=SHIFTS), 12, seed=0)
 
 
 def passed(ratings, **options):
@@ -86,18 +87,20 @@ def test_predictive_checks_pass_on_the_models_kind_of_data(tables, ratings):
 
 
 def test_predictive_checks_catch_a_judge_that_avoids_the_middle_when_informed():
-    ratings = draw_ratings(Population(generators=1, judges=1, shifts=SHIFTS, repeat_share=0), 80, seed=2)
+    ratings = draw_ratings(
+        paper_population(generators=1, judges=1, shifts=SHIFTS, repeat_share=0), 80, seed=2
+    )
     ratings.loc[(ratings["mode"] == "informed") & (ratings["rating"] == 3), "rating"] = 4
     checks = passed(ratings)["latent_checks"].query("mode == 'informed' and statistic == 'share_3'")
     assert (checks["observed"] < checks["low"]).all()
 
 
 def test_one_blind_classifier_and_an_arm_of_repeats():
-    population = Population(
+    population = paper_population(
         generators=1, judges=[CLASSIFIER], repeat_share=0.8, shifts=dict.fromkeys(SHIFTS, -0.1)
     )
     ratings = draw_ratings(population, 24, seed=3)
-    copies = ratings[ratings["arm"] == "round1"].assign(arm="content_correct")
+    copies = ratings[ratings["arm"] == "round1"].assign(arm="content_correct", role="block")
     tables = passed(pd.concat([ratings, copies]))
     change = arm_means(tables).eval("content_correct - round1")
 
@@ -107,7 +110,7 @@ def test_one_blind_classifier_and_an_arm_of_repeats():
 
 
 def test_imports_without_round_1_and_with_uneven_panels_and_datasets():
-    population = Population(datasets=2, judges=[*JUDGES[:2], CLASSIFIER], shifts=SHIFTS, repeat_share=0)
+    population = paper_population(datasets=2, judges=[*JUDGES[:2], CLASSIFIER], shifts=SHIFTS, repeat_share=0)
     ratings = draw_ratings(population, 30, seed=4)
     absent = ratings.eval(
         "arm == 'round1' or (judge == 'judge_1' and generator == 'generator_1')"
@@ -127,10 +130,10 @@ def test_imports_without_round_1_and_with_uneven_panels_and_datasets():
 
 @pytest.mark.parametrize(("levels", "questions"), [(2, 200), (3, 100), (10, 100)])
 def test_effects_and_judges_are_recovered_on_other_scales(levels, questions):
-    population = Population(generators=1, judges=2, shifts=SHIFTS, levels=levels)
+    population = paper_population(generators=1, judges=2, shifts=SHIFTS, levels=levels)
     ratings = draw_ratings(population, questions, seed=5)
     assert set(ratings["rating"]) == set(range(1, levels + 1))
-    tables = passed(ratings, levels=levels)
+    tables = passed(ratings)
     means = arm_means(tables)
     for arm, shift in SHIFTS.items():
         change = means[arm] - means["round1"]
@@ -182,8 +185,7 @@ def test_a_fit_on_grids_that_fail_their_check_is_withheld(monkeypatch):
 
 def test_ratings_beyond_the_scale_are_a_reason():
     assert "scale from 1 to 5" in withheld(TINY.assign(rating=TINY["rating"] + 1))["reason"]
-    with pytest.raises(ValueError, match="2 to 10 levels"):
-        fit_latent(TINY, seed=1, levels=11)
+    assert "2 to 10 levels" in withheld(TINY.assign(levels=11))["reason"]
 
 
 def test_a_crash_in_stan_is_a_reason(monkeypatch):

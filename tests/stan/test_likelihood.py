@@ -6,15 +6,15 @@ import pytest
 from scipy.special import expit, ndtr
 from scipy.stats import logistic
 
-from stan.arms import ANCHOR_QUALITY, block_of, direction_of
 from stan.cmdstan import pick, supervised_model
 from stan.latent.accuracy import TOLERANCE, fitted_grid, quadrature_error
 from stan.latent.design import Design
 from stan.latent.grids import MOST_SHARED, Grid
 from stan.latent.integration import log_likelihood
 from stan.latent.program import stan_data, starting_point
-from stan.population import JUDGES, Judge, Population
+from stan.population import JUDGES, Judge
 from stan.simulation import draw_ratings
+from tests.stan.populations import PAPER, paper_population
 
 FINE = {"answer_step": 0.25, "pair_step": 0.3, "question_step": 0.3, "subdivisions": 2, "reach": 6}
 
@@ -37,7 +37,7 @@ def stan_log_density(executable, grid, point, priors_only):
 
 def anchor_log_likelihood(design, point):
     cuts = np.pad(point["thresholds"], ((0, 0), (1, 1)), constant_values=(-np.inf, np.inf))
-    locations = point["discrimination"][:, None] * list(ANCHOR_QUALITY.values())
+    locations = point["discrimination"][:, None] * [-1.5, 1.5]
     chances = np.diff(logistic.cdf(cuts[:, None] - locations[..., None]))
     return np.sum(design.anchor_counts * np.log(chances))
 
@@ -45,18 +45,16 @@ def anchor_log_likelihood(design, point):
 @pytest.mark.parametrize(
     "population",
     [
-        Population(
+        paper_population(
             datasets=2, judges=[*JUDGES[:2], Judge(1, (-2, -1, 1, 2), informed=False)], missing_share=0.3
         ),
-        Population(generators=1, judges=1, repeat_share=0),
-        *(Population(judges=2, levels=levels) for levels in (2, 3, 10)),
+        paper_population(generators=1, judges=1, repeat_share=0),
+        *(paper_population(judges=2, levels=levels) for levels in (2, 3, 10)),
     ],
 )
 def test_stan_and_numpy_give_one_likelihood_and_gradient(latent_program, population):
     ratings = draw_ratings(population, 12, seed=2)
-    design = Design(
-        ratings[(ratings["dataset"] == "dataset_1") | (ratings["question_id"] < "q08")], population.levels
-    )
+    design = Design(ratings[(ratings["dataset"] == "dataset_1") | (ratings["question_id"] < "q08")])
     draws = scattered(design, 1)
     grid, point = Grid(design, draws, subdivisions=2), pick(draws, 0)
 
@@ -76,7 +74,9 @@ def test_stan_and_numpy_give_one_likelihood_and_gradient(latent_program, populat
 
 
 def test_the_grids_give_what_drawing_every_latent_term_gives():
-    population = Population(judges=2, repeat_share=0.5, shifts={"peers_wrong": -0.4, "peers_correct": 0.2})
+    population = paper_population(
+        judges=2, repeat_share=0.5, shifts={"peers_wrong": -0.4, "peers_correct": 0.2}
+    )
     design = Design(draw_ratings(population, 3, seed=5))
     draws = scattered(design, 1, spread=0.2, shared_probit=np.array([-0.5, 0.3]))
     point, rng, n = pick(draws, 0), np.random.default_rng(1), 400_000
@@ -101,11 +101,9 @@ def test_the_grids_give_what_drawing_every_latent_term_gives():
                     for row in said.itertuples():
                         location = point["discrimination"][j] * quality + shared
                         if row.mode == "informed":
-                            key = (row.judge, block_of(row.arm))
+                            key = (row.judge, row.family)
                             location += point["leniency"][design.leniencies.index(key)]
-                            location += (
-                                direction_of(row.arm) * point["sensitivity"][design.sensitivities.index(key)]
-                            )
+                            location += row.direction * point["sensitivity"][design.sensitivities.index(key)]
                         lower, upper = (
                             expit((cuts[k] - location) / scale) for k in (row.rating - 1, row.rating)
                         )
@@ -120,7 +118,7 @@ def test_the_grids_give_what_drawing_every_latent_term_gives():
     ids=str,
 )
 def test_grids_are_refined_for_narrow_and_wide_terms(centers):
-    design = Design(draw_ratings(Population(judges=2), 40, seed=1))
+    design = Design(draw_ratings(paper_population(judges=2), 40, seed=1))
     draws = scattered(design, 32, spread=0.04, **centers)
     coarse = Grid(design, draws)
 
@@ -136,6 +134,7 @@ def test_a_repeat_adds_no_text_and_no_blind_evidence():
     ]
     rows += [("content_wrong", "content_wrong", "blind"), ("peers_mixed", "content_wrong", "blind")]
     ratings = pd.DataFrame(rows, columns=["arm", "text_arm", "mode"])
+    ratings = ratings.merge(pd.DataFrame(PAPER["arms"])).assign(sample=1, levels=5)
     design = Design(ratings.assign(dataset="d", question_id="q", generator="g", judge="j", rating=3))
 
     assert design.texts == 2

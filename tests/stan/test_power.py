@@ -6,16 +6,16 @@ import numpy as np
 import pytest
 from scipy.stats import ttest_1samp
 
-from stan.population import Population
 from stan.power import smallest_detectable_effect
 from stan.simulation import draw_ratings
 from stan.truth import true_values
+from tests.stan.populations import paper_population
 
 
 @pytest.mark.parametrize(("questions", "judges"), [(24, 1), (60, 4)])
 def test_an_effect_of_the_stated_size_is_found_four_times_in_five(questions, judges):
     studies, effect = 800, smallest_detectable_effect(questions, judges)
-    population = Population(
+    population = paper_population(
         generators=1, judges=judges, repeat_share=0, shifts={"no_peer": -effect["latent"]}
     )
     ratings = draw_ratings(population, questions * studies, seed=1).dropna(subset="generator")

@@ -3,11 +3,11 @@ import json
 import pandas as pd
 import pytest
 
-from stan.population import Population
 from stan.simulation import draw_ratings, simulate
 from stan.truth import contrasts, true_values
+from tests.stan.populations import PAPER, paper_population
 
-HARD = Population(generators=1, judges=2, repeat_share=0.5, agreement_slope=1.5, shared_error=0.8)
+HARD = paper_population(generators=1, judges=2, repeat_share=0.5, agreement_slope=1.5, shared_error=0.8)
 
 
 @pytest.fixture(scope="module")
@@ -38,7 +38,9 @@ def test_the_true_effects_are_the_shifts_asked_for():
 
 
 def test_contrasts_need_both_of_their_arms():
-    effects, asymmetries = contrasts({"round1": 1.0, "peers_wrong": 0.25, "peers_correct": 1.5})
+    effects, asymmetries = contrasts(
+        PAPER["contrasts"], {"round1": 1.0, "peers_wrong": 0.25, "peers_correct": 1.5}
+    )
     assert effects == {("wrong", "total"): -0.75, ("correct", "total"): 0.5}
     assert asymmetries == {"total": 0.25}
 
@@ -58,9 +60,9 @@ def test_repeats_share_round_1s_text_and_blind_rating_and_follow_good_answers(la
 
 
 def test_a_seed_fixes_the_study_and_its_truth_is_json():
-    ratings, truth = simulate(10, 7, datasets=2, missing_share=0.1)
-    assert ratings.equals(simulate(10, 7, datasets=2, missing_share=0.1)[0])
-    assert not ratings.equals(simulate(10, 8, datasets=2, missing_share=0.1)[0])
+    ratings, truth = simulate(PAPER, 10, 7, datasets=2, missing_share=0.1)
+    assert ratings.equals(simulate(PAPER, 10, 7, datasets=2, missing_share=0.1)[0])
+    assert not ratings.equals(simulate(PAPER, 10, 8, datasets=2, missing_share=0.1)[0])
     assert len(ratings) == pytest.approx(0.9 * 2 * 10 * 3 * (2 * 14 + 2), rel=0.03)
     assert json.loads(json.dumps(truth, allow_nan=False))["settings"]["datasets"] == 2
 
@@ -68,4 +70,4 @@ def test_a_seed_fixes_the_study_and_its_truth_is_json():
 @pytest.mark.parametrize("options", [{"repeat_share": 1}, {"judges": 0}, {"missing_share": -0.1}])
 def test_impossible_options_are_refused(options):
     with pytest.raises(ValueError, match=r"must be|at least one"):
-        simulate(10, 0, **options)
+        simulate(PAPER, 10, 0, **options)
