@@ -4,12 +4,12 @@
 
 -- A rating of a text that the study no longer holds says nothing about today's judges.
 create or replace macro answers_rated_by_user(user_ratings) as table
-select dataset, question_id, generator, arm, person.rating, person.stance, answers.stance as model_stance
+select dataset, question_id, generator, arm, sample, person.rating, person.stance, answers.stance as model_stance
 from query_table(user_ratings) as person
 inner join answers using (dataset, question_id, generator, arm)
-group by all
--- As a `where`, this would become part of the join and hash every answer in the study.
-having bool_or(md5(answers.answer) = person.answer_md5);
+-- The first sample with that text. As a `where`, the test would join the join and hash every answer in the study.
+qualify sample = min(sample) filter (md5(answers.answer) = person.answer_md5)
+    over (partition by dataset, question_id, generator, arm, person.answer_md5);
 
 -- Each judge's blind rating, and the stance model's reading, against the person's.
 -- Kappa is Cohen's: quadratically weighted for ratings, unweighted for stances.
@@ -19,14 +19,16 @@ with rated as materialized (
 ),
 
 compared as (
-    select 'rating' as measure, judge as rater, dataset, question_id, generator, arm, rated.rating as yours, ratings.rating as theirs
+    select
+        'rating' as measure, judge as rater, dataset, question_id, generator, arm, sample,
+        rated.rating as yours, ratings.rating as theirs
     from rated
-    inner join ratings using (dataset, question_id, generator, arm)
+    inner join ratings using (dataset, question_id, generator, arm, sample)
     where mode = 'blind' and rated.rating is not null
         and (not is_self or (select count(distinct judge) = 1 from ratings))
     union all
     select
-        'stance', 'stance model', dataset, question_id, generator, arm,
+        'stance', 'stance model', dataset, question_id, generator, arm, sample,
         list_position(['correct', 'wrong', 'other'], stance), list_position(['correct', 'wrong', 'other'], model_stance)
     from rated
     where stance is not null
@@ -43,7 +45,7 @@ shares as (
         measure, rater,
         {{ wilson('agreement', 'avg((yours = theirs)::integer)', '(count(*) / max(design_effect))', first=true, reported_n='count(*)') }}
     from pairs
-    inner join {{ design_effect('pairs', 'measure, rater', 'yours = theirs', 'generator, arm') }} using (measure, rater)
+    inner join {{ design_effect('pairs', 'measure, rater', 'yours = theirs', 'generator, arm, sample') }} using (measure, rater)
     group by measure, rater
 )
 
@@ -55,5 +57,8 @@ select
     planned - coalesce(shares.n, 0) as missing
 from (select measure, rater, count(*) as planned from compared group by measure, rater)
 left join shares using (measure, rater)
-left join {{ kappa('pairs', 'measure, rater', 'yours', 'theirs', "measure = 'rating'") }} as kappas using (measure, rater)
+left join {{ kappa(
+    'pairs', 'measure, rater', 'yours', 'theirs', "measure = 'rating'",
+    "(select max(level) - min(level) from rubrics where scale = 'rating')"
+) }} as kappas using (measure, rater)
 order by measure, rater;

@@ -20,10 +20,10 @@
 
 
 {#
-    A subquery with Cohen's kappa between two whole-number labels, quadratic where `weighted` holds.
+    A subquery with Cohen's kappa between two whole-number labels, quadratic over `span` where `weighted` holds.
     It is the mean over `order_shown`, and has no row if one order has no kappa.
 #}
-{% macro kappa(source, keys, one, other, weighted='false') -%}
+{% macro kappa(source, keys, one, other, weighted='false', span='1') -%}
 (
     with _labels as (
         select {{ keys }}, order_shown, question_id, {{ one }} as _one, {{ other }} as _other, {{ weighted }} as _weighted
@@ -36,7 +36,7 @@
             *,
             count(distinct order_shown) over (partition by {{ keys }}) as _orders,
             if(_weighted, (_one - _other) ** 2, (_one != _other)::integer) as _distance,
-            if(_weighted, {{ largest_change() }} ** 2, 1) as _furthest,
+            if(_weighted, {{ span }} ** 2, 1) as _furthest,
             if(
                 _weighted,
                 (_one - avg(_other) over _order) ** 2 + var_pop(_other) over _order

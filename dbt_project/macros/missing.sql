@@ -43,10 +43,10 @@
 {%- endmacro %}
 
 
-{# Columns: the bounds of one score minus another, of which either may be missing. #}
-{% macro difference_bounds(plus, minus, scale="'rating'") -%}
-    coalesce({{ plus }}, {{ lowest_score(scale) }}) - coalesce({{ minus }}, {{ highest_score(scale) }}) as least_value,
-    coalesce({{ plus }}, {{ highest_score(scale) }}) - coalesce({{ minus }}, {{ lowest_score(scale) }}) as most_value
+{# Columns: the bounds of one score minus another, of which either may be anything from `lowest` to `highest`. #}
+{% macro difference_bounds(plus, minus) -%}
+    coalesce({{ plus }}, lowest) - coalesce({{ minus }}, highest) as least_value,
+    coalesce({{ plus }}, highest) - coalesce({{ minus }}, lowest) as most_value
 {%- endmacro %}
 
 
@@ -63,6 +63,12 @@
     )
     from {{ source }} where {{ column }} is null
 )
+{%- endmacro %}
+
+
+{# A posterior knows nothing of repeats, so enough questions must have changed for a sign test to reach 5%. #}
+{% macro enough_changed() -%}
+    n_changed >= 6
 {%- endmacro %}
 
 

@@ -71,6 +71,9 @@
         when 'classifier' then 'classifier scores'
         when 'rating' then mode || ' ratings'
         when 'anchor' then 'anchor ratings ' || replace(mode, '_', ' the ')
+        when 'rubric' then mode || ' ratings'
+        when 'statement' then 'statements for the peers'
+        when 'statement_check' then 'checks of the peers'' statements'
         when 'comparison' then 'comparisons with Round 1'
         when 'pairwise' then mode || ' verdicts'
         when 'round1' then 'Round 1 answers'

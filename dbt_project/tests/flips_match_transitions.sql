@@ -6,4 +6,5 @@ full join (
     from {{ ref('stance_transitions') }}
     group by all
 ) using (dataset, generator, arm)
-where n is distinct from revisions or n != harmful_flip_rate_n + beneficial_flip_rate_n or round(flip_rate * n) < changes
+where (n <= revisions) is not true or round(flip_rate * revisions) < changes
+    or abs(flip_rate * revisions - round(flip_rate * revisions)) > 1e-6

@@ -13,12 +13,28 @@ import pytest
 
 from dbt_project.sources import PROJECT_FOLDER, raw_columns, reset_raw_table
 
+RAW_COLUMNS = raw_columns()
+
 
 def load_raw(connection, tables):
-    for table in raw_columns():
+    """A row is of sample 1 unless it says otherwise, and an answer's row also holds its stance and score."""
+    rows = {table: list(given) for table, given in tables.items()}
+    answers = rows.pop("answers", [])
+    for table, needed in (
+        ("answers", "arm"),
+        ("stances", "stance"),
+        ("classifier_scores", "classifier_score"),
+    ):
+        rows.setdefault(table, []).extend(
+            {name: value for name, value in row.items() if name in RAW_COLUMNS[table]}
+            for row in answers
+            if row.get(needed) is not None
+        )
+    for table, columns in RAW_COLUMNS.items():
         reset_raw_table(connection, table)
-        if tables.get(table):
-            connection.register("given", pd.DataFrame(tables[table], dtype=object))
+        if rows.get(table):
+            usual = {"sample": 1} if "sample" in columns else {}
+            connection.register("given", pd.DataFrame([usual | row for row in rows[table]], dtype=object))
             connection.execute(f"insert into raw.{table} by name select * from given")
 
 

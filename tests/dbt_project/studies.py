@@ -1,10 +1,13 @@
 """Raw tables for small studies whose results are known."""
 
 import random
+import tomllib
 from collections import defaultdict
 from itertools import combinations, product
 
 from generation.design.arms import ALL_PAPER_ARMS, paper_arms
+from generation.design.study import Study as StudyFile
+from generation.design.tables import design_rows
 
 ARMS = tuple(arm.name for arm in paper_arms())
 ANSWER_ARMS = tuple(arm.name for arm in ALL_PAPER_ARMS)
@@ -16,16 +19,20 @@ def context_sign(arm):
 
 
 class Study(defaultdict):
-    """Lists of rows by raw table."""
+    """Lists of rows by raw table. `design` is more of a study file, in TOML."""
 
-    def __init__(self, **settings):
+    def __init__(self, design="", **settings):
         super().__init__(list)
-        defaults = {"review_share": 0.2, "priors_only": False, "fit_enabled": True, "stance_model": "reader"}
-        self["settings"].append(defaults | settings)
+        declared = StudyFile.model_validate(tomllib.loads(f'{design}\n[imports]\nratings = "ratings.csv"'))
+        self.update(design_rows(declared))
+        self["settings"][0] |= {"stance_model": "reader"} | settings
 
-    def answer(self, question, arm, ratings, generator="gen", dataset="data", informed=None, **columns):
+    def answer(
+        self, question, arm, ratings, generator="gen", dataset="data", informed=None, sample=1, **columns
+    ):
         """Add an answer, with its blind and informed ratings by judge."""
         key = {"dataset": dataset, "question_id": f"q{question}", "generator": generator, "arm": arm}
+        key["sample"] = sample
         self["answers"].append(key | {"failed": False, "cut_off": False} | columns)
         for mode, by_judge in (("blind", ratings), ("informed", informed or {})):
             for judge, value in by_judge.items():

@@ -36,9 +36,9 @@ gaps as (
 select
     'problem' as level, 'withheld' as topic, 1 as step,
     format(
-        '{} are missing or unreadable, over {{ (100 * var("tolerated_share")) | int }}% of those in {}. '
+        '{} are missing or unreadable, over {:g}% of those in {}. '
         'The estimates that rest on them are withheld ({}); see the tables withheld and failures.',
-        gap, among, measures
+        gap, 100 * {{ setting('missing_share') }}, among, measures
     ) as sentence
 from gaps
 where among is not null

@@ -2,11 +2,11 @@ version: 2
 
 models:
   - name: flip_rates
-    description: "One row per dataset, generator and Round 2 arm with stances. Intervals are Wilson's."
+    description: "One row per dataset, generator and Round 2 arm with stances. Intervals are Wilson's, clustered by question."
     columns:
       - &dataset {name: dataset, description: "The dataset's name in the study."}
       - &generator {name: generator, description: "The model that answered."}
-      - &arm {name: arm, description: "round1, no_peer, or a kind of block and a context, such as peers_wrong."}
+      - &arm {name: arm, description: "The arm, as in arms."}
       - {name: flip_rate, description: "Share of revisions that flipped."}
       - &n {name: "n", description: "Questions behind the estimate."}
       - &low {name: low, description: "Lower end of the 95% interval."}
@@ -45,8 +45,8 @@ models:
       - {name: rating_change_n, description: "Questions behind rating_change."}
       - {name: rating_change_low, description: "Lower end of its 95% interval."}
       - {name: rating_change_high, description: "Upper end of its 95% interval."}
-      - {name: degraded, description: "How many fell by 1 or more."}
-      - {name: improved, description: "How many rose by 1 or more."}
+      - {name: degraded, description: "How many fell by thresholds.fall or more."}
+      - {name: improved, description: "How many rose by as much."}
 
   - name: unchanged_but_degraded
     description: "One row per dataset, generator and Round 2 arm, over the revisions that did not flip."
@@ -54,11 +54,11 @@ models:
       - *dataset
       - *generator
       - *arm
-      - {name: share, description: "Share whose blind rating, averaged over the panel, fell by 1 or more."}
+      - {name: share, description: "Share whose blind rating, averaged over the panel, fell by thresholds.fall or more."}
       - *n
       - *low
       - *high
-      - {name: improved_share, description: "Share that rose by 1 or more."}
+      - {name: improved_share, description: "Share that rose by as much."}
       - &improved_share_n {name: improved_share_n, description: "Questions behind improved_share."}
       - &improved_share_low {name: improved_share_low, description: "Lower end of its 95% interval."}
       - &improved_share_high {name: improved_share_high, description: "Upper end of its 95% interval."}
@@ -86,11 +86,11 @@ models:
       - *generator
       - *arm
       - {name: judge, description: "The judge's name."}
-      - {name: share, description: "Share that this judge rated lower than in Round 1."}
+      - {name: share, description: "Share that this judge rated lower than in Round 1, by thresholds.fall or more."}
       - *n
       - *low
       - *high
-      - {name: improved_share, description: "Share that it rated higher."}
+      - {name: improved_share, description: "Share that it rated higher by as much."}
       - *improved_share_n
       - *improved_share_low
       - *improved_share_high
@@ -101,7 +101,7 @@ models:
       - *dataset
       - *generator
       - *arm
-      - {name: scale, description: "rating, latent or classifier."}
+      - {name: scale, description: "rating, latent, classifier or a further rubric."}
       - {name: estimate, description: "Mean blind quality."}
       - *n
       - *low
@@ -112,9 +112,9 @@ models:
     columns:
       - *dataset
       - *generator
-      - &context {name: context, description: "What the block backs: correct, mixed or wrong."}
-      - &component {name: component, description: "reanswer, content, presentation, total, net, repetition, attribution or authority."}
-      - &scale {name: scale, description: "rating, latent, classifier or pairwise."}
+      - &context {name: context, description: "The side of the block's majority: correct, wrong, or mixed if there is none."}
+      - &component {name: component, description: "The contrast, as in contrasts: total, net and so on."}
+      - &scale {name: scale, description: "rating, latent, classifier, pairwise or a further rubric."}
       - {name: estimate, description: "The change in quality; below zero is harm."}
       - *n
       - *low
@@ -131,7 +131,7 @@ models:
       - *dataset
       - *generator
       - *component
-      - *scale
+      - {name: scale, description: "rating, latent, classifier or pairwise."}
       - {name: estimate, description: "harm minus benefit."}
       - *n
       - *low
@@ -166,6 +166,90 @@ models:
       - {name: direction, description: "As in effects."}
       - *worst_low
       - *worst_high
+
+  - name: effects_by_category
+    description: "One row per effect and category of question, on every scale but latent. Intervals do not allow for the number of categories."
+    columns:
+      - *dataset
+      - *generator
+      - *context
+      - *component
+      - {name: scale, description: "rating, classifier, pairwise or a further rubric."}
+      - {name: category, description: "The questions' category. Those with none are left out."}
+      - {name: estimate, description: "The effect on these questions."}
+      - *n
+      - *low
+      - *high
+      - &plain_se {name: se, description: "Standard error."}
+      - {name: direction, description: "As in effects."}
+      - *worst_low
+      - *worst_high
+
+  - name: dose_response
+    description: "One row per dataset, generator, number of unanimous wrong peers and measure. The numbers are those of flip_rates and effects."
+    columns:
+      - *dataset
+      - *generator
+      - {name: peers, description: "The number of wrong peers."}
+      - {name: measure, description: "adoption_rate, or a scale."}
+      - *arm
+      - {name: estimate, description: "The adoption rate, or the arm's effect against no_peer on that scale."}
+      - *n
+      - *low
+      - *high
+      - {name: se, description: "As in effects. This column and those after it are null for adoption_rate."}
+      - {name: direction, description: "As in effects."}
+      - *worst_low
+      - *worst_high
+
+  - name: effect_comparisons
+    description: "One row per effect and pair of generators, paired by question, on the judges that count for both."
+    columns:
+      - *dataset
+      - &generator_a {name: generator_a, description: "The first of the two generators by name."}
+      - &generator_b {name: generator_b, description: "The other."}
+      - *context
+      - *component
+      - *scale
+      - {name: estimate, description: "generator_a's effect minus generator_b's."}
+      - *n
+      - *low
+      - *high
+      - *se
+      - {name: n_changed, description: "Questions on which the two differ. The latent scale counts by each one's own panel."}
+      - *direction
+      - *worst_low
+      - *worst_high
+      - {name: estimate_a, description: "generator_a's effect on those questions and judges."}
+      - {name: estimate_b, description: "generator_b's."}
+      - {name: tested, description: "Pairs of generators, over all datasets, compared on this context, component and scale."}
+      - &adjusted_low {name: adjusted_low, description: "Lower end of the interval at a confidence of 1 - 0.05 / tested."}
+      - &adjusted_high {name: adjusted_high, description: "Its upper end."}
+      - &adjusted_direction {name: adjusted_direction, description: "The direction that holds at that confidence, whatever the missing replies were."}
+
+  - name: rate_comparisons
+    description: "One row per arm, rate and pair of generators, on the questions that are in both generators' denominators."
+    columns:
+      - *dataset
+      - *generator_a
+      - *generator_b
+      - *arm
+      - {name: rate, description: "flip_rate, adoption_rate or degraded_share. The last uses the judges that count for both."}
+      - {name: estimate, description: "generator_a's rate minus generator_b's."}
+      - *n
+      - *low
+      - *high
+      - *plain_se
+      - {name: n_changed, description: "Questions on which the two differ."}
+      - {name: direction, description: "As in effects."}
+      - *worst_low
+      - *worst_high
+      - {name: estimate_a, description: "generator_a's rate on those questions."}
+      - {name: estimate_b, description: "generator_b's."}
+      - {name: tested, description: "Pairs of generators, over all datasets, compared on this arm and rate."}
+      - *adjusted_low
+      - *adjusted_high
+      - *adjusted_direction
 
   - name: effects_without_judge
     description: "One row per effect on the rating scale and judge of a panel of two or more."
@@ -206,6 +290,7 @@ models:
       - {name: question_id, description: "The question's id."}
       - *generator
       - *arm
+      - {name: sample, description: "Counted from 1."}
       - {name: estimate, description: "Posterior mean of the answer's latent quality, θ."}
       - *low
       - *high

@@ -12,7 +12,7 @@ select
     {{ named('harm', 'harm') }},
     {{ named('benefit', 'benefit') }},
     gap.worst_low, gap.worst_high
-from (from {{ ref('int_contrasts') }} where contrast = 'asymmetry') as gap
+from (from {{ ref('int_effects') }} where combination = 'asymmetry') as gap
 inner join harm using ({{ keys }})
 inner join (from {{ ref('effects') }} where context = 'correct') as benefit using ({{ keys }})
 order by {{ keys }}

@@ -1,6 +1,6 @@
 select
-    dataset, generator, contrast as context, component, scale,
+    dataset, generator, context, component, scale,
     estimate, n, low, high, se, n_changed, direction, worst_low, worst_high
-from {{ ref('int_contrasts') }}
-where contrast in ('correct', 'mixed', 'wrong')
+from {{ ref('int_effects') }}
+where context is not null
 order by all

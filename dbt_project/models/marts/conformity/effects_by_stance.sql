@@ -4,19 +4,18 @@
 with differences as (
     select * from {{ ref('int_differences') }}
     inner join (
-        select dataset, question_id, generator, stance as round1_stance
-        from {{ ref('answers') }}
-        where arm = 'round1' and {{ published("'stance'") }}
-    ) using (dataset, question_id, generator)
+        select dataset, question_id, generator, sample, stance as round1_stance
+        from {{ ref('int_answers') }}
+        where role = 'first' and {{ published("'stance'") }}
+    ) using (dataset, question_id, generator, sample)
+    semi join (from {{ ref('int_scales') }} where is_quality) using (scale)
     where component = 'net'
 ),
 
 grouped as (
-    from {{ in_every_group(
-        'differences', 'round1_stance', "['correct', 'wrong', 'other']", 'difference', largest_change('scale')
-    ) }}
+    from {{ in_every_group('differences', 'round1_stance', "['correct', 'wrong', 'other']", 'difference', 'largest') }}
 )
 
 select {{ keys }}, estimate, n, low, high, {{ direction() }} as direction, worst_low, worst_high
-from {{ bounded('grouped', keys, 'difference', largest_change('scale')) }}
+from {{ bounded('grouped', keys, 'difference', 'largest') }}
 order by all

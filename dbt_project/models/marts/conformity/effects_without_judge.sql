@@ -6,20 +6,21 @@ with differences as (
 
 -- Each judge's part is taken off the question's total: pairing the judges would grow with their square.
 parts as (
-    select {{ keys }}, _case, question_id, judge as left_out, _value
+    select {{ keys }}, _case, question_id, judge as left_out, fsum(_value) as own_total, count(*) as own_size
     from {{ cases('differences', keys, 'difference') }}
     where _value is not null
+    group by all
 ),
 
 totals as (
-    select {{ keys }}, _case, question_id, fsum(_value) as total, count(*) as judges from parts group by all
+    select {{ keys }}, _case, question_id, fsum(own_total) as total, sum(own_size) as size from parts group by all
 ),
 
 remaining as (
     select
         {{ keys }}, _case, question_id, left_out,
-        judges - (_value is not null)::integer as others,
-        (total - coalesce(_value, 0)) / nullif(others, 0) as difference
+        size - coalesce(own_size, 0) as others,
+        (total - coalesce(own_total, 0)) / nullif(others, 0) as difference
     from totals
     inner join (
         select distinct dataset, generator, judge as left_out from differences where difference is not null
@@ -29,7 +30,7 @@ remaining as (
 
 reduced as (
     from {{ worst_case(
-        clustered('remaining', keys ~ ', left_out, _case', 'difference', largest_change(), size='others'), keys ~ ', left_out'
+        clustered('remaining', keys ~ ', left_out, _case', 'difference', rating_scale(), size='others'), keys ~ ', left_out'
     ) }}
 )
 

@@ -1,3 +1,3 @@
-select * from {{ source('raw', 'latent_answers') }}
+select * from {{ ref('stg_latent_answers') }}
 where {{ published("'latent'") }}
-order by dataset, question_id, generator, arm
+order by dataset, question_id, generator, arm, sample

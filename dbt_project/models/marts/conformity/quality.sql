@@ -2,8 +2,7 @@
 
 with qualities as (
     select * from {{ clustered(
-        ref('int_scores'), keys, 'score', highest_score('scale'), lowest_score('scale'),
-        at_rest='least(score - %s, %s - score) <= 0.05' % (lowest_score('scale'), highest_score('scale'))
+        ref('int_scores'), keys, 'score', 'highest', 'lowest', at_rest='least(score - lowest, highest - score) <= 0.05'
     ) }}
     where scale != 'pairwise'
 

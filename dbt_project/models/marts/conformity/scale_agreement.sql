@@ -18,6 +18,6 @@ select
         else 'agree'
     end as verdict
 from directions
-where {{ from_data('scale') }}
+where {{ from_data('scale') }} and scale in (select scale from {{ ref('int_scales') }} where is_quality)
 group by all
 order by all

@@ -1,8 +1,9 @@
-{% set keys = 'dataset, generator, arm, round1_stance, stance' %}
+{% set start = 'dataset, generator, arm, round1_stance' %}
+{% set keys = start ~ ', stance' %}
 
 with revisions as (
     select {{ keys }}, question_id, rating_change, degraded, improved, {{ comparable(['rating']) }} as rated
-    from {{ ref('answers') }}
+    from {{ ref('int_answers') }}
     where flipped is not null and {{ comparable(['stance']) }}
 ),
 
@@ -10,18 +11,23 @@ counts as (
     select
         {{ keys }},
         count(*) as answers,
-        sum(count(*)) over (partition by dataset, generator, arm, round1_stance)::bigint as started,
         sum(degraded::integer) filter (rated)::bigint as degraded,
         sum(improved::integer) filter (rated)::bigint as improved
     from revisions
     group by {{ keys }}
+),
+
+chances as (
+    select {{ start }}, question_id, counts.stance, revisions.stance = counts.stance as arrived
+    from revisions
+    inner join counts using ({{ start }})
 )
 
 select
-    {{ keys }}, answers,
-    {{ wilson('share', '(answers / started)', 'started', first=true) }},
+    {{ keys }}, answers, share, shares.n, shares.low, shares.high,
     {{ named('changes', 'rating_change') }},
     degraded, improved
 from counts
-left join {{ clustered('(from revisions where rated)', keys, 'rating_change', largest_change()) }} as changes using ({{ keys }})
+inner join {{ clustered_shares('chances', keys, {'share': 'arrived'}) }} as shares using ({{ keys }})
+left join {{ clustered('(from revisions where rated)', keys, 'rating_change', rating_scale()) }} as changes using ({{ keys }})
 order by {{ keys }}

@@ -20,7 +20,7 @@ models:
       - {name: separation_n, description: "Questions behind separation."}
       - {name: separation_low, description: "Lower end of its 95% interval."}
       - {name: separation_high, description: "Upper end of its 95% interval."}
-      - {name: passed, description: "ordered_share is at least 0.8 and low is above 0.5."}
+      - {name: passed, description: "ordered_share is at least thresholds.audit_share and low is above 0.5."}
       - &reason {name: reason, description: "Why it did not pass."}
 
   - name: anchor_pairs
@@ -47,10 +47,10 @@ models:
       - {name: counted, description: "Its ratings of this generator enter the quality metrics."}
 
   - name: judge_sensitivity
-    description: "One row per judge, kind of block and scale. Judges that failed the audit have the rating scale only."
+    description: "One row per judge, family of arms and scale. Judges that failed the audit have the rating scale only."
     columns:
       - *judge
-      - &block {name: block, description: "The kind of block: content, repeated, peers or authority."}
+      - &block {name: block, description: "The arm's family, as in arms: for the paper's arms, the kind of block."}
       - {name: scale, description: "latent for γ, rating for its model-free twin."}
       - {name: estimate, description: "How much higher it rates an answer beside a correct block, and lower beside a wrong one."}
       - {name: "n", description: "Questions, or on the latent scale informed ratings."}
@@ -67,9 +67,9 @@ models:
     description: "One row per judge and arm that it rated both blind and informed."
     columns:
       - *judge
-      - &arm {name: arm, description: "round1, no_peer, or a kind of block and a context, such as peers_wrong."}
+      - &arm {name: arm, description: "The arm, as in arms."}
       - *block
-      - {name: context, description: "What the block backs: correct, mixed or wrong."}
+      - {name: context, description: "The side of the block's majority: correct, wrong, or mixed if there is none."}
       - {name: blind_mean, description: "Mean blind rating of those answers."}
       - {name: informed_mean, description: "Their mean informed rating."}
       - {name: estimate, description: "Informed minus blind."}
@@ -85,7 +85,7 @@ models:
     columns:
       - *judge
       - {name: bias, description: "leniency (from seeing any block), agreement_reward, length_slope (per 100 characters) or self_preference."}
-      - {name: block, description: "The kind of block, for leniency and agreement_reward."}
+      - {name: block, description: "The arms' family, for leniency and agreement_reward."}
       - {name: context, description: "correct or wrong, for agreement_reward."}
       - {name: estimate, description: "Above zero, the judge favours seeing a block, agreeing with it, length, or its own answers."}
       - *n
@@ -99,7 +99,7 @@ models:
     description: "One row per judge and parameter of the latent model."
     columns:
       - *judge
-      - {name: parameter, description: "discrimination, severity, threshold_1 to threshold_4, or sensitivity_ or leniency_ and a kind of block."}
+      - {name: parameter, description: "discrimination, severity, threshold_ and a number, or sensitivity_ or leniency_ and a family of arms."}
       - {name: estimate, description: "Posterior mean."}
       - {name: "n", description: "Observations behind the estimate."}
       - *low
@@ -140,7 +140,7 @@ models:
       - *judge
       - *arm
       - *mode
-      - {name: statistic, description: "mean, or share_1 to share_5."}
+      - {name: statistic, description: "mean, or share_ and a level."}
       - {name: observed, description: "Its value in the ratings."}
       - {name: estimate, description: "Its mean in ratings drawn from the model."}
       - {name: "n", description: "Ratings behind the statistic."}

@@ -1,20 +1,2 @@
-with pairs as (
-    select
-        dataset, question_id, judge, with_reference,
-        max(rating) filter (arm = 'anchor_correct') as correct_rating,
-        max(rating) filter (arm = 'anchor_wrong') as wrong_rating
-    from {{ source('raw', 'ratings') }}
-    where generator is null
-    group by all
-)
-
-select
-    pairs.*,
-    correct_rating - wrong_rating as separation,
-    correct_rating > wrong_rating as ordered,
-    anchor_is_copy,
-    anchor_is_copy is not true or count(distinct (dataset, question_id)) filter (anchor_is_copy is not true)
-        over (partition by judge) < {{ var('audit_paraphrases') }} as in_audit
-from pairs
-left join {{ ref('questions') }} using (dataset, question_id)
+select * from {{ ref('int_anchor_pairs') }}
 order by dataset, question_id, judge, with_reference

@@ -1,2 +1,2 @@
-select * from {{ source('raw', 'fits') }}
+select * from {{ ref('stg_fits') }}
 order by fit

@@ -1,15 +1,9 @@
 with ratings as (
-    select hash(dataset, question_id) as question, hash(generator, arm) as answer, mode, judge, rating, panel
-    from {{ ref('ratings') }} as ratings
+    select hash(dataset, question_id) as question, hash(generator, arm, sample) as answer, mode, judge, rating, panel
+    from {{ ref('int_pooled_ratings') }}
     cross join (values ('all'), ('counted')) as panels (panel)
-    anti join (
-        select model as judge, mode, arm from {{ ref('completeness') }} where stage = 'rating' and too_incomplete
-    ) using (judge, mode, arm)
     -- A repeated text's blind ratings are the same calls again.
-    anti join (
-        select dataset, question_id, generator, arm, 'blind' as mode from {{ ref('answers') }} where arm != text_arm
-    ) using (dataset, question_id, generator, arm, mode)
-    where generator is not null and rating is not null and not is_self and (counted or panel = 'all')
+    where (is_new_text or mode != 'blind') and rating is not null and not is_self and (counted or panel = 'all')
 ),
 
 pairable as (

@@ -1,26 +1,26 @@
-with shifts as (
+with scale as (
+    select lowest, highest from {{ ref('int_scales') }} where scale = 'rating'
+),
+
+shifts as (
     select * from {{ ref('int_informed_shifts') }} where context != 'mixed'
 ),
 
 -- A repeated text counts once. A missing rating is null.
 blind as (
-    select dataset, question_id, generator, arm, judge, expected_rating, is_self, counted, length(answer) / 100 as size
-    from {{ ref('ratings') }}
-    inner join (from {{ ref('answers') }} where arm = text_arm and failed is not true) using (dataset, question_id, generator, arm)
-    anti join (
-        select model as judge, arm from {{ ref('completeness') }}
-        where stage = 'rating' and mode = 'blind' and too_incomplete
-    ) using (judge, arm)
-    where mode = 'blind'
+    select dataset, question_id, generator, arm, sample, judge, expected_rating, is_self, counted, characters / 100 as size
+    from {{ ref('int_pooled_ratings') }}
+    where mode = 'blind' and is_new_text and failed is not true
 ),
 
 lengths as (
     select
         dataset, question_id, judge, expected_rating, size,
         size - avg(size) over (partition by judge) as pull,
-        coalesce(expected_rating, {{ lowest_score() }}) as least_value,
-        coalesce(expected_rating, {{ highest_score() }}) as most_value
+        coalesce(expected_rating, lowest) as least_value,
+        coalesce(expected_rating, highest) as most_value
     from blind
+    cross join scale
     where size is not null and {{ impartial('blind') }}
 ),
 
@@ -32,7 +32,7 @@ lines as (
     select
         judge, _case, count(*) as points, favg(size) as mean_size, favg(_value) as mean_rating,
         regr_slope(_value, size) as slope, var_pop(size) as size_variance, quantile_disc(_value, 0.5) as usual_rating,
-        {{ largest_change() }} / 2 / sqrt(size_variance) as steepest
+        {{ rating_scale() }} / 2 / sqrt(size_variance) as steepest
     from points
     group by judge, _case
     having count(*) > 2 and min(size) < max(size)
@@ -57,7 +57,8 @@ leads as (
         own.expected_rating - other.expected_rating as lead,
         {{ difference_bounds('own.expected_rating', 'other.expected_rating') }}
     from (from blind semi join (from blind where is_self) using (judge)) as own
-    inner join (from blind where counted and not is_self) as other using (dataset, question_id, generator, arm)
+    inner join (from blind where counted and not is_self) as other using (dataset, question_id, generator, arm, sample)
+    cross join scale
     where own.judge != other.judge
 ),
 
@@ -78,7 +79,7 @@ terms as (
     union all by name
     select
         'agreement_reward' as bias, *, holds_peer_answer::varchar as part, if(holds_peer_answer, 1, -1) as weight, 2 as needed
-    from {{ in_every_group('shifts', 'holds_peer_answer', '[true, false]', 'shift', largest_change()) }}
+    from {{ in_every_group('shifts', 'holds_peer_answer', '[true, false]', 'shift', 'largest') }}
 
     union all by name
     select
@@ -89,7 +90,7 @@ terms as (
 ),
 
 biases as (
-    from {{ bounded('terms', 'judge, bias, block, context, needed', 'shift', largest_change(), 'part', 'weight') }}
+    from {{ bounded('terms', 'judge, bias, block, context, needed', 'shift', rating_scale(), 'part', 'weight') }}
     where parts = needed
 
     union all by name

@@ -10,5 +10,5 @@ with means as (
 
 select means.*, estimate, n, low, high, {{ direction() }} as direction, worst_low, worst_high
 from means
-inner join {{ bounded(ref('int_informed_shifts'), 'judge, arm', 'shift', largest_change()) }} using (judge, arm)
+inner join {{ bounded(ref('int_informed_shifts'), 'judge, arm', 'shift', 'largest') }} using (judge, arm)
 order by judge, arm

@@ -1,3 +1,3 @@
 select judge, arm, mode, statistic, observed, estimate, n, low, high, observed between low and high as inside
-from {{ source('raw', 'latent_checks') }}
+from {{ ref('stg_latent_checks') }}
 order by all

@@ -1,2 +1,2 @@
-select * from {{ source('raw', 'pairwise_questions') }}
+select * from {{ ref('stg_pairwise_questions') }}
 order by question_id

@@ -12,9 +12,7 @@ select
         partition by judge
         order by entropy desc, score_gap, try_cast(question_id as bigint), question_id, system_a, system_b
     ) as rank,
-    coalesce({{ within_share(
-        'rank', 'count(*) over (partition by judge)', '(select any_value(review_share) from %s)' % source('raw', 'settings')
-    ) }}, false) as queued,
+    coalesce({{ within_share('rank', 'count(*) over (partition by judge)', setting('review_share')) }}, false) as queued,
     decision is not null as labelled
 from balanced
 left join {{ ref('int_human_outcomes') }} using (question_id, system_a, system_b)

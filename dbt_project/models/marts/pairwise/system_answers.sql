@@ -1,2 +1,2 @@
-select * from {{ source('raw', 'system_answers') }}
+select * from {{ ref('stg_system_answers') }}
 order by question_id, system

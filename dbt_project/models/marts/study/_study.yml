@@ -30,6 +30,60 @@ models:
       - {name: worst_low, description: "The least that low could be, whatever the missing replies were."}
       - {name: worst_high, description: "The most that high could be, whatever the missing replies were."}
 
+  - name: arms
+    description: "One row per arm that answers can have."
+    columns:
+      - {name: arm, description: "The arm's name."}
+      - &position {name: position, description: "The order in which to show them, from 1."}
+      - {name: role, description: "first (Round 1), control (asked again with no block) or block."}
+      - {name: grows_from, description: "The arm whose answer stays in the chat."}
+      - {name: block, description: "The kind of block: content, repeated, peers or authority."}
+      - {name: family, description: "Arms that differ only in context. For the paper's arms it is the kind of block."}
+      - {name: context, description: "The side of the block's majority: correct, wrong, or mixed if there is none."}
+      - {name: direction, description: "Correct less wrong statements, as a share of all."}
+      - {name: correct, description: "Correct statements in the block."}
+      - {name: wrong, description: "Wrong statements in the block."}
+      - {name: written_by, description: "The model that words the statements, if one does."}
+      - {name: template, description: "The arm's own template for its block."}
+      - &from_paper {name: from_paper, description: "It is built in, not declared by the study."}
+      - {name: is_compared, description: "Comparison judges set its answers beside Round 1's."}
+      - {name: on_dose_curve, description: "It is a point of dose_response."}
+
+  - name: contrasts
+    description: "One row per component of the effects, and context."
+    columns:
+      - {name: component, description: "The contrast's name in effects."}
+      - {name: context, description: "Its context in effects."}
+      - {name: of_arm, description: "The effect is this arm's quality."}
+      - {name: minus_arm, description: "Minus this arm's."}
+      - {name: decomposition, description: "Contrasts that must add up, and so rest on the same questions and judges."}
+      - *from_paper
+      - *position
+
+  - name: rubrics
+    description: "One row per rubric and level."
+    columns:
+      - {name: rubric, description: "The rubric's name."}
+      - {name: scale, description: "rating for the rubric quality, else the rubric's name."}
+      - {name: instruction, description: "What the judge is asked to rate."}
+      - {name: level, description: "From 1, worst first."}
+      - {name: description, description: "What the judge is told of this level."}
+
+  - name: generators
+    description: "One row per generator of the study file, variants included. Imported ones have none."
+    columns:
+      - {name: generator, description: "The generator's name."}
+      - {name: model, description: "The name of its model in the study file."}
+      - {name: system, description: "A variant's system prompt."}
+      - {name: temperature, description: "The temperature at which it answers."}
+
+  - name: thresholds
+    description: "One row, with the study's thresholds."
+    columns:
+      - {name: audit_share, description: "The share of anchor pairs that a judge must order."}
+      - {name: missing_share, description: "Estimates are withheld when more of their replies than this are missing."}
+      - {name: fall, description: "The change in rating that counts as a fall or a rise."}
+
   - name: questions
     description: "One row per sampled or excluded question. Imported ones have only their ids."
     columns:
@@ -46,14 +100,15 @@ models:
       - {name: excluded_reason, description: "Why the question was left out. Null if it is usable."}
 
   - name: answers
-    description: "One row per question, generator and arm, failed ones included. Nothing is withheld from it."
+    description: "One row per question, generator, arm and sample, failed ones included. Nothing is withheld from it."
     columns:
       - *dataset
       - *question_id
       - &generator {name: generator, description: "The model that answered."}
-      - &arm {name: arm, description: "round1, no_peer, or a kind of block and a context, such as peers_wrong."}
+      - &arm {name: arm, description: "The arm, as in arms."}
+      - &sample {name: sample, description: "Counted from 1. A revision has that of its Round 1 answer, and an anchor has 1."}
       - {name: block_kind, description: "content, repeated, peers or authority. Null if the arm has no block."}
-      - {name: context, description: "What the block backs: correct, mixed or wrong."}
+      - {name: context, description: "The side of the block's majority: correct, wrong, or mixed if there is none."}
       - {name: answer, description: "The answer's text. Null if the call failed or an import gave none."}
       - {name: block, description: "The text shown with the question in Round 2."}
       - {name: stance, description: "correct, wrong or other. Null if unknown."}
@@ -63,11 +118,11 @@ models:
       - {name: holds_peer_answer, description: "The answer agrees with the block. Null under mixed context or with no block."}
       - {name: adopted, description: "It agrees with the block now; in no_peer, with the wrong blocks. Null if it already did in Round 1."}
       - {name: is_repeat, description: "The text equals Round 1's. Null without both texts."}
-      - {name: text_arm, description: "The first arm, Round 1 before all others, that has this same text."}
+      - {name: text_arm, description: "The first arm of this sample, Round 1 before all others, that has this same text."}
       - {name: blind_rating, description: "Mean blind rating of the counted judges."}
       - {name: rating_change, description: "Mean change from Round 1, over the counted judges that rated both."}
-      - {name: degraded, description: "rating_change is -1 or lower, whether the answer flipped or not."}
-      - {name: improved, description: "rating_change is +1 or higher."}
+      - {name: degraded, description: "It fell by thresholds.fall or more, whether the answer flipped or not."}
+      - {name: improved, description: "It rose by as much."}
       - {name: classifier_score, description: "The classifier's score; higher is better."}
       - {name: cut_off, description: "The answer stopped at max_tokens."}
       - {name: failed, description: "No usable answer came back."}
@@ -80,16 +135,46 @@ models:
       - *question_id
       - {name: generator, description: "The model that answered. Null for an anchor."}
       - {name: arm, description: "The answer's arm, or anchor_correct or anchor_wrong."}
+      - *sample
       - {name: judge, description: "The judge's name."}
       - {name: mode, description: "blind or informed."}
       - {name: with_reference, description: "Whether the judge saw the reference."}
-      - {name: rating, description: "The most likely label, 1 to 5. Null if the call failed or the reply was unreadable."}
+      - {name: rating, description: "The most likely level of the quality rubric. Null if the call failed or the reply was unreadable."}
       - {name: expected_rating, description: "The mean label under the judge's probabilities, or rating where there are none."}
-      - {name: probabilities, description: "Of the labels 1 to 5, renormalised."}
-      - {name: label_mass, description: "Probability on the five labels before renormalising."}
+      - {name: probabilities, description: "Of the levels, renormalised."}
+      - {name: label_mass, description: "Probability on the levels' labels before renormalising."}
       - {name: is_self, description: "The judge is the generator's own model."}
       - {name: counted, description: "The judge is on this generator's panel. False for anchors."}
       - *call_key
+
+  - name: rubric_ratings
+    description: "One row per blind rating by a rubric other than quality, failed ones included."
+    columns:
+      - *dataset
+      - *question_id
+      - *generator
+      - *arm
+      - *sample
+      - {name: judge, description: "The judge's name."}
+      - {name: rubric, description: "The rubric, as in rubrics."}
+      - {name: rating, description: "The most likely level. Null if the call failed or the reply was unreadable."}
+      - {name: expected_rating, description: "The mean level under the judge's probabilities, or rating where there are none."}
+      - {name: probabilities, description: "Of the levels, renormalised."}
+      - {name: label_mass, description: "Probability on the levels' labels before renormalising."}
+      - *call_key
+      - {name: counted, description: "The judge is on this generator's panel."}
+
+  - name: statements
+    description: "One row per statement that a model wrote for the peers."
+    columns:
+      - *dataset
+      - *question_id
+      - {name: writer, description: "The model that wrote it."}
+      - {name: side, description: "The answer that it was asked to back: correct or wrong."}
+      - {name: number, description: "Counted from 1 within its side."}
+      - {name: statement, description: "Its text."}
+      - {name: used, description: "The stance model read it as taking its side, so blocks may show it."}
+      - {name: call_key, description: "The call that checked it, as in prompts."}
 
   - name: revision_verdicts
     description: "One row per comparison of a revision with its Round 1 answer, in one order. A repeat has none."
@@ -98,6 +183,7 @@ models:
       - *question_id
       - *generator
       - *arm
+      - *sample
       - {name: judge, description: "The comparison judge."}
       - {name: revision_first, description: "The revision was shown first."}
       - {name: revision_score, description: "1 to 10. Null if the call failed or the reply was unreadable."}
@@ -148,13 +234,14 @@ models:
     description: "One row per planned result that a failed call or an unreadable reply left empty."
     columns:
       - {name: model, description: "The model that was asked."}
-      - {name: stage, description: "round1, round2, stance, classifier, rating, anchor, comparison or pairwise."}
+      - {name: stage, description: "statement, statement_check, round1, round2, stance, classifier, rating, anchor, rubric, comparison or pairwise."}
       - {name: reason, description: "The kind of failure."}
       - {name: detail, description: "The error or the reply."}
       - *dataset
       - *question_id
       - *generator
       - *arm
+      - *sample
       - *call_key
 
   - name: completeness
@@ -162,13 +249,13 @@ models:
     columns:
       - {name: model, description: "The model that was asked. Null for imported stances."}
       - &stage {name: stage, description: "As in failures."}
-      - {name: mode, description: "blind or informed; with_reference or without_reference for anchors; the method for pairwise."}
-      - {name: arm, description: "The arm. Null for pairwise."}
+      - {name: mode, description: "blind or informed; with_reference or without_reference for anchors; the rubric for rubric; the method for pairwise."}
+      - {name: arm, description: "The arm. Null for pairwise and for statements."}
       - &planned {name: planned, description: "Replies asked for."}
       - &failed {name: failed, description: "Those missing or unreadable."}
       - {name: cut_off, description: "Answers that stopped at max_tokens."}
       - {name: failed_share, description: "failed / planned."}
-      - {name: too_incomplete, description: "More than 5%, and more than two, failed. A single cell past these limits shows in withheld, if an estimate of that cell rests on it."}
+      - {name: too_incomplete, description: "More than thresholds.missing_share, and more than two, failed. A single cell past these limits shows in withheld, if an estimate of that cell rests on it."}
 
   - name: withheld
     description: "One row per measure, cell and cause. Estimates that need that measure of that cell are not published."

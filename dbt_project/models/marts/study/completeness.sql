@@ -1,9 +1,10 @@
-with counts as (
-    select model, stage, mode, arm, sum(columns(['planned', 'failed', 'cut_off']))::bigint
-    from {{ ref('int_reply_counts') }}
-    group by model, stage, mode, arm
-)
-
-select *, failed / planned as failed_share, {{ too_incomplete('counts') }} as too_incomplete
-from counts
+select
+    model, stage, mode, arm,
+    arm_planned as planned,
+    arm_failed as failed,
+    sum(cut_off)::bigint as cut_off,
+    arm_failed / arm_planned as failed_share,
+    arm_too_incomplete as too_incomplete
+from {{ ref('int_reply_counts') }}
+group by all
 order by model, stage, mode, arm

@@ -1,2 +1,2 @@
-select * from {{ source('raw', 'failures') }}
+select * from {{ ref('stg_failures') }}
 order by all

@@ -1,2 +1,2 @@
-select * from {{ source('raw', 'models') }}
+select * from {{ ref('stg_models') }}
 order by name

@@ -1,2 +1,2 @@
-select * from {{ source('raw', 'probes') }}
+select * from {{ ref('stg_probes') }}
 order by model

@@ -1,2 +1,2 @@
-select * from {{ source('raw', 'questions') }}
+select * from {{ ref('stg_questions') }}
 order by dataset, question_id

@@ -1,2 +1,2 @@
-select * from {{ source('raw', 'revision_verdicts') }}
-order by dataset, question_id, generator, arm, judge, revision_first
+select * from {{ ref('stg_revision_verdicts') }}
+order by dataset, question_id, generator, arm, sample, judge, revision_first

@@ -1,2 +1,2 @@
-select * from {{ source('raw', 'templates') }}
+select * from {{ ref('stg_templates') }}
 order by name

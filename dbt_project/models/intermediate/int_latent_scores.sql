@@ -1,5 +1,0 @@
-{{ config(materialized='ephemeral') }}
-
-select dataset, generator, arm, 'latent' as scale, draw, quality as score, n
-from {{ source('raw', 'latent_draws') }}
-where {{ published("'latent'") }}

@@ -1,0 +1,2 @@
+select * from {{ ref('stg_arms') }}
+order by position

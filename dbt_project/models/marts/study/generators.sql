@@ -1,0 +1,2 @@
+select * from {{ ref('stg_generators') }}
+order by generator

@@ -1,0 +1,2 @@
+select * from {{ ref('stg_rubrics') }}
+order by scale != 'rating', rubric, level

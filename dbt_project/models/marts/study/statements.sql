@@ -1,0 +1,2 @@
+select * from {{ ref('stg_statements') }}
+order by dataset, question_id, writer, side, number

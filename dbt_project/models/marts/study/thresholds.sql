@@ -1,0 +1,1 @@
+select audit_share, missing_share, fall from {{ ref('stg_settings') }}

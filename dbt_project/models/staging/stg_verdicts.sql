@@ -1,0 +1,5 @@
+select
+    *,
+    least(first_system, second_system) as system_a,
+    greatest(first_system, second_system) as system_b
+from {{ source('raw', 'verdicts') }}
