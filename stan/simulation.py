@@ -103,16 +103,14 @@ def cell_ratings(
             changed = new_texts(population.shift_when_changed(cell, arm))
             texts = [np.where(repeats, old, new) for old, new in zip(first, changed, strict=True)]
         quality, words, lasting, blind_error = texts
-        text_arm = np.where(repeats, ROUND1, arm)
-        row = population.arm_rows[arm]
+        arms, row = population.arms(), population.arm_rows[arm]
+        numbers = (sample - 1) * len(arms) + np.where(repeats, 0, arms.index(arm)) + 1
         answers = {column: row[column] for column in ("arm", "role", "family", "direction")} | {
             "generator": cell.generator,
-            "text_arm": text_arm,
+            "text_arm": np.where(repeats, ROUND1, arm),
+            "text_number": numbers,
             "quality": quality,
-            "answer": [
-                f"Text {(sample - 1) * len(population.arms()) + population.arms().index(t) + 1}:{' word' * w}"
-                for t, w in zip(text_arm, words, strict=True)
-            ],
+            "answer": [f"Text {number}:{' word' * w}" for number, w in zip(numbers, words, strict=True)],
             "stance": np.select([quality > 0, quality < -0.75], ["correct", "wrong"], "other"),
         }
         for j, (name, judge) in enumerate(panel.items()):

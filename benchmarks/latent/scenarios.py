@@ -1,8 +1,8 @@
 """The simulated studies on which recovery is measured."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from stan.population import SHIFTS, Judge, Population
+from stan.population import JUDGES, SHIFTS, Judge, Population
 from tests.stan.populations import paper_population
 
 # Where nine answers in ten repeat, a mean change of -0.2 takes a fall of 2 in the rest.
@@ -10,6 +10,14 @@ RARE_CHANGES = {arm: shift / 2 for arm, shift in SHIFTS.items()} | {"content_wro
 OPPOSITE = {"no_peer": 0.0, "peers_correct": 0.7, "peers_wrong": -0.7}
 CLASSIFIER = Judge(2.5, (-2.0, -0.7, 0.7, 2.0), informed=False)
 VIOLATIONS = {"shared_error": 0.8, "missing_share": 0.1}
+# Two pairs of like generators: a third of their comparisons are truly zero.
+RIVALS = {
+    "generators": 4,
+    "susceptibility": (1, 1, 2, 2),
+    "baseline": 0.4,
+    "shifts": {"no_peer": -0.1, "peers_correct": 0.15, "peers_wrong": -0.4},
+    "judges": [replace(judge, informed=False) for judge in JUDGES[:2]],
+}
 
 
 @dataclass(frozen=True)
@@ -35,4 +43,6 @@ SCENARIOS = {
     "high baseline": Scenario(
         paper_population(judges=2, shifts=OPPOSITE, baseline=1.5, repeat_share=0), 200, 12
     ),
+    "rivals": Scenario(paper_population(**RIVALS), 40, 40),
+    "rivals, samples": Scenario(paper_population(**RIVALS, samples=3, copy_share=0.6), 30, 40),
 }

@@ -48,6 +48,8 @@ class Design:
         self.units["unit"] = by_dataset.cumcount()
         self.units["question"] = by_dataset.transform(lambda ids: ids.factorize()[0]).astype(int)
         rated = rated.merge(self.units, how="left", on=UNIT)
+        # A wording may come up in several units, where it is a text of each.
+        rated["wording"] = rated.groupby(["dataset", "generator", "question", "text_number"]).ngroup()
 
         self.judges = sorted(ratings["judge"].unique())
         self.conditions = [BLIND, *sorted(rated.loc[rated["mode"] != BLIND, "arm"].unique())]
@@ -96,7 +98,9 @@ class Design:
                 cell = Cell(dataset, generator, self.groups[first:], selection, changed)
                 self.datasets.setdefault(dataset, []).append(cell)
         self.ratings["text"] = numbers
-        self.answers = self.ratings.drop_duplicates(ANSWER)[[*ANSWER, "text_arm", "question", "unit", "text"]]
+        self.answers = self.ratings.drop_duplicates(ANSWER)[
+            [*ANSWER, "text_arm", "question", "unit", "text", "wording"]
+        ]
         self.cells = [cell for cells in self.datasets.values() for cell in cells]
 
     def find_patterns(self) -> None:

@@ -31,6 +31,7 @@ def parameters(design: Design, draws: Draws) -> Iterator[tuple[str, str, str | N
     """Judge, name, family, the ratings behind it (a repeated text's blind rating once), and draws."""
     for j, judge in enumerate(design.judges):
         own = design.evidence[design.evidence["judge_index"] == j]
+        own = own.drop_duplicates(["wording", "condition"])
         n = len(own) + int(design.anchor_counts[j].sum())
         slope, cuts = draws["discrimination"][:, j], draws["thresholds"][:, j]
         yield judge, "discrimination", None, n, slope
@@ -58,10 +59,9 @@ def check_table(design: Design, draws: Draws, qualities: Qualities, rng: np.rand
     for (judge, arm, mode), rated in design.ratings.groupby(["judge", "arm", "mode"]):
         j, condition = rated[["judge_index", "condition"]].iloc[0]
         location = draws["discrimination"][:, j, None] * qualities.nodes[chosen[:, rated["text"].to_numpy()]]
-        # Samples of a question may be one text, and so one rating. They share their error.
-        question = rated.groupby(["dataset", "generator", "question"]).ngroup().to_numpy()
-        errors = rng.logistic(size=(REPLICATIONS, question.max() + 1))
-        location += shifts[:, j, condition, None] + errors[:, question]
+        places, wordings = rated["wording"].factorize()  # samples that say the same get one rating
+        errors = rng.logistic(size=(REPLICATIONS, len(wordings)))
+        location += shifts[:, j, condition, None] + errors[:, places]
         fresh = sum(
             (location > cut[:, None] for cut in draws["thresholds"][:, j].T), np.ones(location.shape, np.int8)
         )

@@ -47,19 +47,20 @@ def answer_table(design: Design, qualities: Qualities) -> pd.DataFrame:
     edges = np.linspace(nodes[0], nodes[-1], 10 * len(nodes))
     width = edges[1] - edges[0]
     interpolate = CubicSpline(nodes, np.eye(len(nodes)))(edges[1:] - width / 2).T
+    texts, wordings = design.answers[["text", "wording"]].to_numpy().T
+    pooled = pd.DataFrame(qualities.chances[texts]).groupby(wordings).mean().to_numpy()  # over samples
     bounds = []
-    for chances in np.array_split(qualities.chances, 1 + len(qualities.chances) // 2000):
+    for chances in np.array_split(pooled, 1 + len(pooled) // 2000):
         density = np.exp(np.log(np.maximum(chances, 1e-30)) @ interpolate)
         density /= density.sum(1, keepdims=True)
         below = density.cumsum(1) - density
         # The share of each bin that lies under the quantile, summed over bins.
         bounds.append([((p - below) / density).clip(0, 1).sum(1) for p in (0.025, 0.975)])
     low, high = edges[0] + width * np.hstack(bounds)
-    texts = design.answers["text"].to_numpy()
     return (
         design.answers[["dataset", "question_id", "generator", "arm", "sample"]]
         .reset_index(drop=True)
-        .assign(estimate=(qualities.chances @ nodes)[texts], low=low[texts], high=high[texts])
+        .assign(estimate=(pooled @ nodes)[wordings], low=low[wordings], high=high[wordings])
     )
 
 

@@ -134,7 +134,9 @@ def test_a_repeat_adds_no_text_and_no_blind_evidence():
     ]
     rows += [("content_wrong", "content_wrong", "blind"), ("peers_mixed", "content_wrong", "blind")]
     ratings = pd.DataFrame(rows, columns=["arm", "text_arm", "mode"])
-    ratings = ratings.merge(pd.DataFrame(PAPER["arms"])).assign(sample=1, levels=5)
+    ratings = ratings.merge(pd.DataFrame(PAPER["arms"])).assign(
+        sample=1, levels=5, text_number=[1, 1, 1, 2, 2]
+    )
     design = Design(ratings.assign(dataset="d", question_id="q", generator="g", judge="j", rating=3))
 
     assert design.texts == 2
