@@ -62,7 +62,9 @@ def call_assets(study: Study, steps: Mapping[Step, Sequence[Step]]) -> dg.Assets
         ]
         usage = make_calls(session.workspace, chosen, session.progress, session.retry_unreadable)
         for step in chosen:
-            if earlier := next(filter(step.follows, left_out), None):
+            if earlier := next(
+                (it for it in session.workspace.experiment.needs[step] if it in left_out), None
+            ):
                 raise StaleError(
                     f"{step_title(step)}: done only for the answers that exist so far. "
                     f"Materialise {'/'.join(earlier)}, then this again."
