@@ -31,7 +31,10 @@ async def was_cut(
     if not dialect.counts_prompts or reply.counts_are_bounds:
         return False
     words = sum(len(message.content.split()) for message in request.messages)
-    if reply.prompt_tokens + reply.cached_tokens < words / 2:
+    if (
+        reply.prompt_tokens + reply.cached_tokens < words / 2
+        or reply.prompt_tokens == dialect.cuts_prompts_to
+    ):
         return True
     if not _may_be_cut(dialect, request, reply):
         return False
