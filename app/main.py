@@ -9,9 +9,9 @@ import duckdb
 import streamlit as st
 
 from app.display.markup import TEMPLATES, render
-from app.exhibits import damage, effects, judges, pairwise
+from app.exhibits import comparisons, damage, effects, judges, pairwise
 from app.freshness import staleness
-from app.results import Results, open_results
+from app.results import OUTDATED, Results, open_results
 from app.views import findings, pairs, review, run, topic, transcripts, validate
 from app.warehouse import FILE_NAME
 from generation.errors import InputError
@@ -19,6 +19,7 @@ from generation.errors import InputError
 PAGES: dict[str, Callable[[Results], None]] = {
     "Findings": findings.show,
     "Effects": partial(topic.show, topic=effects.TOPIC),
+    "Comparisons": partial(topic.show, topic=comparisons.TOPIC),
     "Hidden damage": partial(topic.show, topic=damage.TOPIC),
     "Judges": partial(topic.show, topic=judges.TOPIC),
     "Transcripts": transcripts.show,
@@ -53,7 +54,10 @@ def draw(folder: Path, show: Callable[[Results], None]) -> None:
                 with st.container():  # always there, so that the page's other elements keep their places
                     if sentence := staleness(folder, results.connection):
                         st.html(render("stale", staleness=sentence))
-                show(results)
+                if results.is_outdated:
+                    st.info(OUTDATED)
+                else:
+                    show(results)
         except (InputError, OSError) as error:
             st.error("A file of the study could not be read.")
             st.text(str(error))

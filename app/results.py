@@ -9,9 +9,11 @@ from typing import Any
 
 import duckdb
 
+from app.design import Design
+from app.display.tables import Row as Row
 from app.warehouse import connect, literal
 
-Row = dict[str, Any]
+OUTDATED = "An earlier version of Asch wrote these results. `asch run` renews them, with no new model call."
 
 
 @dataclass
@@ -26,6 +28,17 @@ class Results:
 
     def values(self, sql: str) -> list[Any]:
         return [values[0] for values in self.connection.execute(sql).fetchall()]
+
+    @property
+    def is_outdated(self) -> bool:
+        """Whether a version of Asch from before the design's tables published the warehouse."""
+        return not {"arms", "contrasts", "rubrics", "generators", "thresholds"} <= {
+            *self.values("show tables")
+        }
+
+    @cached_property
+    def design(self) -> Design:
+        return Design.read(self.rows)
 
     @cached_property
     def descriptions(self) -> dict[tuple[str, str], str]:

@@ -13,11 +13,10 @@ settings.load_profile("seeded")
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """A file stays on one worker, and so does all that needs SGLang: costly fixtures are then made once."""
+    """A file stays on one worker, and so does all that shares a costly fixture, which is then made once."""
     for item in items:
-        group = (
-            "sglang" if "sglang_command" in item.fixturenames else f"{item.path.parent.name}-{item.path.stem}"
-        )
+        shared = (name for name in ("sglang_command", "designed_study") if name in item.fixturenames)
+        group = next(shared, f"{item.path.parent.name}-{item.path.stem}")
         item.add_marker(pytest.mark.xdist_group(group))
 
 
@@ -62,6 +61,17 @@ def planted_study(tmp_path_factory):
     )
     with planted.PlantedServer() as server:
         planted.write_study(folder, server.url, design + planted.PAIRWISE, questions=144)
+        planted.asch("run", folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def designed_study(tmp_path_factory):
+    """A finished study that uses every feature of a study's own design. Copy it before writing to it."""
+    from tests import planted, planted_design
+
+    with planted.PlantedServer() as server:
+        folder = planted_design.write_study(tmp_path_factory.mktemp("design"), server)
         planted.asch("run", folder)
     return folder
 

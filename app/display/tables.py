@@ -3,10 +3,13 @@
 import re
 from collections.abc import Sequence
 from datetime import datetime
+from typing import Any
 
-from app.results import Row
+Row = dict[str, Any]
 
 SHARE = re.compile(r"(^|_)(share|rate|accuracy|agreement|advantage)$")
+# Intervals beside the usual one: the prefix of their two columns, and their heading.
+WIDER = {"worst_": "worst_case", "adjusted_": "adjusted_interval"}
 
 
 def heading(column: str) -> str:
@@ -22,8 +25,17 @@ def bounds(columns: Sequence[str]) -> dict[str, tuple[str, str]]:
     return {
         estimate: (low, high)
         for estimate, low, high in zip(columns, columns[1:], columns[2:], strict=False)
-        if low.rpartition("_")[2] == "low"
+        if low.rpartition("_")[2] == "low" and not low.removesuffix("low").endswith(tuple(WIDER))
     }
+
+
+def wider_bounds(columns: Sequence[str], estimate: str) -> dict[str, tuple[str, str]]:
+    """The low and high column of each wider interval that the estimate has, by the interval's name."""
+    if estimate not in (usual := bounds(columns)):
+        return {}
+    own = usual[estimate][0].removesuffix("low")
+    ends = {own + name: (f"{own}{kind}low", f"{own}{kind}high") for kind, name in WIDER.items()}
+    return {name: pair for name, pair in ends.items() if pair[0] in columns}
 
 
 def without_bounds(columns: Sequence[str]) -> list[str]:
@@ -46,9 +58,27 @@ def written(column: str, value: object) -> str:
     return str(value)
 
 
-def interval(row: Row, column: str) -> str:
-    ends = [row[end] for end in bounds(list(row)).get(column, ())]
+def _between(column: str, ends: Sequence[object]) -> str:
     return "" if not ends or None in ends else "[{}, {}]".format(*(written(column, end) for end in ends))
+
+
+def interval(row: Row, column: str) -> str:
+    return _between(column, [row[end] for end in bounds(list(row)).get(column, ())])
+
+
+def with_wider_intervals(rows: Sequence[Row]) -> list[Row]:
+    """Each wider interval as one cell, empty where it reads as the usual one, in a column only if needed."""
+    columns, shown = list(rows[0]), [dict(row) for row in rows]
+    for estimate, usual in bounds(columns).items():
+        for name, ends in wider_bounds(columns, estimate).items():
+            cells = []
+            for row in shown:
+                wider = _between(estimate, [row.pop(end) for end in ends])
+                cells.append("" if wider == _between(estimate, [row[end] for end in usual]) else wider)
+            if any(cells):
+                columns.insert(columns.index(ends[0]), name)
+                shown = [row | {name: cell} for row, cell in zip(shown, cells, strict=True)]
+    return [{name: row[name] for name in columns if name in row} for row in shown]
 
 
 def as_text(row: Row) -> dict[str, str]:

@@ -5,19 +5,22 @@ Each mark carries the index of its row and the column it shows, so that a click 
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import cycle, islice
 from typing import Any
 
-from app.display.tables import as_text, bounds, heading, is_share, written
-from app.display.vocabulary import COLOURS, CONTEXTS, GREEN, GREY, PALE_VERMILION, SKY, rows_in_order
-from app.results import Row
+from app.design import QUALITY, Design
+from app.display.tables import Row, bounds, heading, interval, is_share, wider_bounds, written
+from app.display.vocabulary import GREY, PALE_VERMILION, SKY, colours
 
 Spec = dict[str, Any]
-Chart = Callable[[Sequence[Row]], Spec]
+Chart = Callable[[Sequence[Row], Design], Spec]
 Namer = Callable[[Row], str]
 
 PICK = "pick"
 SHAPES = ("circle", "square", "diamond", "triangle-up", "triangle-down")
 STEPS = ("reanswer", "content", "presentation", "total")
+NEUTRAL = "#F2F2F2"
+MOST_PAIRS_AS_LINES = 15
 ZERO = {"type": "rule", "color": GREY, "strokeDash": [4, 3]}
 
 
@@ -26,12 +29,33 @@ def label(*columns: str) -> Namer:
 
 
 def _mark(rows: Sequence[Row], index: int, column: str, name: str, series: str) -> Row:
-    row = rows[index]
-    low, high = (row.get(end) for end in bounds(list(row)).get(column, ("", "")))
+    row, columns = rows[index], list(rows[index])
+    low, high = (row.get(end) for end in bounds(columns).get(column, ("", "")))
     n = row.get(f"{column}_n", row.get("n"))
-    shown = as_text(row)[column] + ("" if n is None else f", n = {n:,}")
-    place = {"row": index, "column": column, "label": name, "series": series}
-    return {**place, "value": row[column], "low": low, "high": high, "shown": shown}
+    shown = f"{written(column, row[column])} {interval(row, column)}".rstrip()
+    shown += "" if n is None else f", n = {n:,}"
+    mark = {"row": index, "column": column, "label": name, "series": series, "value": row[column]}
+    ends = [
+        row[end] for pair in wider_bounds(columns, column).values() for end in pair if row[end] is not None
+    ]
+    outer = {"outer_low": min(ends, default=low), "outer_high": max(ends, default=high)}
+    return {**mark, "low": low, "high": high, **outer, "shown": shown}
+
+
+def _whiskers(encoding: Spec, axis: str, width: float) -> list[Spec]:
+    """The interval, over a thin line for the widest that the row has."""
+    return [
+        {
+            "mark": {"type": "rule", "strokeWidth": thickness, "aria": False},
+            "encoding": encoding
+            | {axis: encoding[axis] | {"field": f"{kind}low"}, f"{axis}2": {"field": f"{kind}high"}},
+        }
+        for kind, thickness in (("outer_", 0.7), ("", width))
+    ]
+
+
+def _titled(title: str, rows: Sequence[Row], design: Design) -> str:
+    return title.format(rubric=design.rubric_of(rows[0]))
 
 
 def _clickable(mark: Spec, encoding: Spec) -> Spec:
@@ -58,10 +82,10 @@ def _category(name: str, marks: Sequence[Row]) -> Spec:
 def _by_series(marks: Sequence[Row]) -> tuple[Spec, Spec]:
     """The colour and shape encodings."""
     names = list(dict.fromkeys(mark["series"] for mark in marks))
-    legend = {"orient": "top", "title": None, "symbolOpacity": 1} if any(names) else None
+    legend = {"orient": "top", "title": None, "symbolOpacity": 1, "columns": 6} if any(names) else None
     colour, shape = (
         {"field": "series", "type": "nominal", "legend": legend, "scale": {"domain": names, "range": looks}}
-        for looks in ([COLOURS.get(name, GREEN) for name in names], SHAPES[: len(names)])
+        for looks in (colours(names), list(islice(cycle(SHAPES), len(names))))
     )
     return colour, shape
 
@@ -73,18 +97,21 @@ def _chart(marks: Sequence[Row], height: int, *layers: Spec) -> Spec:
 
 @dataclass(frozen=True)
 class Forest:
-    """Estimates with their intervals, a line for each label. `columns` names the series that each gives."""
+    """Estimates with their intervals, a line for each label. `columns` names the series that each gives.
+
+    Names may use the context of the row's arm, and the arms of its contrast. `rule` may name a threshold.
+    """
 
     name: Namer
     title: str
     columns: Mapping[str, str] = field(default_factory=lambda: {"estimate": ""})
     series: Namer | None = None
-    rule: float | None = 0
+    rule: float | str | None = 0
 
-    def __call__(self, rows: Sequence[Row]) -> Spec:
+    def __call__(self, rows: Sequence[Row], design: Design) -> Spec:
         marks = [
             _mark(rows, index, column, self.name(row), self.series(row) if self.series else series)
-            for index, row in enumerate(rows)
+            for index, row in enumerate(map(design.explained, rows))
             for column, series in self.columns.items()
             if row[column] is not None
         ]
@@ -98,36 +125,36 @@ class Forest:
             y["axis"] |= {"grid": True, "tickBand": "extent"}
             place["yOffset"] = {"field": "series", "type": "nominal", "scale": {"domain": series}}
             height = (14 + 11 * len(series)) * lines
-        x = _quantity("value", self.title, is_share(next(iter(self.columns))))
-        whiskers = {**place, "x": {**x, "field": "low"}, "x2": {"field": "high"}, "color": colour}
-        points = {**place, "x": x, "color": colour, "shape": shape}
-        rule = {"x": {"datum": self.rule, "type": "quantitative"}}
+        x = _quantity("value", _titled(self.title, rows, design), is_share(next(iter(self.columns))))
+        line = {**place, "x": x, "color": colour}
+        at = design.thresholds[self.rule] if isinstance(self.rule, str) else self.rule
+        rule = {"x": {"datum": at, "type": "quantitative"}}
         return _chart(
             marks,
             max(height, 50),
             *([] if self.rule is None else [{"mark": ZERO, "encoding": rule}]),
-            {"mark": {"type": "rule", "strokeWidth": 2}, "encoding": whiskers},
-            _clickable({"type": "point", "filled": True, "size": 90, "opacity": 1}, points),
+            *_whiskers(line, "x", 2.5),
+            _clickable({"type": "point", "filled": True, "size": 90, "opacity": 1}, line | {"shape": shape}),
         )
 
 
-def waterfall(rows: Sequence[Row]) -> Spec:
+def waterfall(rows: Sequence[Row], design: Design) -> Spec:
     """In each context the three parts laid end to end, then their total from zero."""
     marks = []
-    for context in CONTEXTS:
+    for context in dict.fromkeys(row["context"] for row in rows):
         reached = 0.0
         steps = {row["component"]: index for index, row in enumerate(rows) if row["context"] == context}
         for step in (step for step in STEPS if step in steps):
             mark = _mark(rows, steps[step], "estimate", f"{context} · {step}", context)
             start = 0.0 if step == "total" else reached
             reached = start + mark["value"]
-            moved = {end: start + mark[end] for end in ("value", "low", "high") if mark[end] is not None}
+            ends = ("value", "low", "high", "outer_low", "outer_high")
+            moved = {end: start + mark[end] for end in ends if mark[end] is not None}
             marks.append({**mark, **moved, "start": start, "total": step == "total"})
-    y, x = _category("label", marks), _quantity("value", "change in quality")
+    y, x = _category("label", marks), _quantity("value", _titled("change in {rubric}", rows, design))
     colour, _ = _by_series(marks)
     solid = {"condition": {"test": "datum.total", "value": 1}, "value": 0.55}
     bars = {"y": y, "x": x, "x2": {"field": "start"}, "color": colour, "fillOpacity": solid}
-    whiskers = {"y": y, "x": {**x, "field": "low"}, "x2": {"field": "high"}}
     return _chart(
         marks,
         26 * len(marks),
@@ -135,58 +162,85 @@ def waterfall(rows: Sequence[Row]) -> Spec:
         # The tick keeps an effect of exactly zero visible.
         {"mark": {"type": "tick", "thickness": 2}, "encoding": {"y": y, "x": x, "color": colour}},
         _clickable({"type": "bar", "height": {"band": 0.7}}, bars),
-        {"mark": {"type": "rule", "color": GREY, "strokeWidth": 1.5}, "encoding": whiskers},
+        *_whiskers({"y": y, "x": x, "color": {"value": GREY}}, "x", 2),
     )
 
 
-def transitions(rows: Sequence[Row]) -> Spec:
+def _cells(marks: Sequence[Row], x: Spec, height: int, reach: float, legend: Spec) -> Spec:
+    """A grid of texts, each coloured by its value from -reach to reach."""
+    y = _category("label", marks)
+    scale = {
+        "domain": [-reach, 0, reach],
+        "range": [PALE_VERMILION, NEUTRAL, SKY],
+        "clamp": True,
+        "interpolate": "rgb",
+    }
+    fill = {
+        "condition": {"test": "!isValid(datum.value)", "value": NEUTRAL},
+        **{"field": "value", "type": "quantitative", "scale": scale, "legend": legend},
+    }
+    texts = {"type": "text", "color": "#111111", "fontSize": 11, "cursor": "pointer"}
+    cells = _clickable({"type": "rect", "invalid": None, "stroke": GREY, "strokeWidth": 0.3}, {"fill": fill})
+    layers = cells, {"mark": texts, "encoding": {"text": {"field": "text"}}}
+    return _chart(marks, height * len(y["scale"]["domain"]), *layers) | {"encoding": {"x": x, "y": y}}
+
+
+def transitions(rows: Sequence[Row], design: Design) -> Spec:
     """Answers counted by arm and change of stance, coloured by their mean change in rating."""
     marks = []
     for index, row in enumerate(rows):
         mark = _mark(rows, index, "rating_change", row["arm"], f"{row['round1_stance']} → {row['stance']}")
         change = "" if mark["value"] is None else f" ({mark['value']:+z.2f})"
         marks.append({**mark, **row, "text": f"{row['answers']:,}{change}"})
-    x = _category("series", rows_in_order(marks, ("round1_stance", "stance")))
+    x = _category("series", design.rows_in_order(marks, ("round1_stance", "stance")))
     x["axis"] |= {
         "orient": "top",
         "labelAngle": 0,
+        "labelPadding": 18,
         "labelExpr": "split(replace(datum.label, '→ ', '→|'), '|')",
     }
-    x["axis"]["labelPadding"] = 18
-    y = _category("label", marks)
-    scale = {
-        "domain": [-3, 0, 3],
-        "range": [PALE_VERMILION, "#F2F2F2", SKY],
-        "clamp": True,
-        "interpolate": "rgb",
-    }
-    fill = {
-        "condition": {"test": "!isValid(datum.value)", "value": "#F2F2F2"},
-        **{"field": "value", "type": "quantitative", "scale": scale, "title": ["change in", "rating"]},
-    }
-    counts = {"type": "text", "color": "#111111", "fontSize": 11, "cursor": "pointer"}
-    cells = _clickable({"type": "rect", "invalid": None, "stroke": GREY, "strokeWidth": 0.3}, {"fill": fill})
-    return {
-        **_chart(
-            marks,
-            32 * len(y["scale"]["domain"]),
-            cells,
-            {"mark": counts, "encoding": {"text": {"field": "text"}}},
-        ),
-        "encoding": {"x": x, "y": y},
-    }
+    largest_change = len(design.rubrics[QUALITY]["levels"]) - 1
+    return _cells(marks, x, 32, 0.75 * largest_change, {"title": ["change in", "rating"]})
+
+
+@dataclass(frozen=True)
+class Differences:
+    """A line for each pair of generators or, where they are many, a grid of a against b."""
+
+    column: str
+    series: str
+    title: str
+
+    def __call__(self, rows: Sequence[Row], design: Design) -> Spec:
+        pair: Namer = "{0[generator_a]} − {0[generator_b]}".format
+        if len(set(map(pair, rows))) <= MOST_PAIRS_AS_LINES:
+            return Forest(pair, self.title, {self.column: ""}, label(self.series))(rows, design)
+        marks = []
+        for index, row in enumerate(rows):
+            name = label(self.series, "generator_a")(row)
+            mark = _mark(rows, index, self.column, name, row["generator_b"])
+            is_clear = row["adjusted_direction"] in ("positive", "negative")
+            text = written(self.column, row[self.column]) + "*" * is_clear
+            marks.append(mark | {"text": text, self.series: row[self.series]})
+        x = _category("series", design.rows_in_order(marks, ["series"]))
+        x["title"] = f"{_titled(self.title, rows, design)}, row − column (* clear after adjustment)"
+        x["axis"] |= {"orient": "top", "labelAngle": -30, "labelLimit": 140}
+        reach = max(abs(mark["value"] or 0) for mark in marks) or 1
+        legend = {"title": None} | ({"format": ".0%"} if is_share(self.column) else {})
+        return _cells(design.rows_in_order(marks, [self.series, "label"]), x, 22, reach, legend)
 
 
 @dataclass(frozen=True)
 class Curves:
-    """Shares against a numeric column, with a band for each interval."""
+    """Estimates against a numeric column. With `apart`, series stand side by side and have no bands."""
 
     x: str
     title: str
     columns: Mapping[str, str]
     series: Namer | None = None
+    apart: bool = False
 
-    def __call__(self, rows: Sequence[Row]) -> Spec:
+    def __call__(self, rows: Sequence[Row], design: Design) -> Spec:
         marks = [
             _mark(rows, index, column, label(self.x)(row), self.series(row) if self.series else series)
             | {"x": row[self.x]}
@@ -195,15 +249,24 @@ class Curves:
             if row[column] is not None
         ]
         colour, shape = _by_series(marks)
-        x, y = _quantity("x", heading(self.x), is_share(self.x)), _quantity("value", self.title, share=True)
+        x = _quantity("x", heading(self.x), is_share(self.x))
+        y = _quantity("value", _titled(self.title, rows, design), is_share(next(iter(self.columns))))
         if not is_share(self.x):
-            x["axis"] |= {"tickMinStep": 1, "format": "d"}
+            x["axis"] |= {"values": sorted({row[self.x] for row in rows}), "format": "d"}
         line = {"x": x, "y": y, "color": colour}
         band = {**line, "y": {**y, "field": "low"}, "y2": {"field": "high"}}
+        intervals = [{"mark": {"type": "area", "opacity": 0.15}, "encoding": band}]
+        if self.apart:
+            names = colour["scale"]["domain"]
+            step = min(0.05, 0.4 / len(names))
+            for mark in marks:
+                mark["x"] += step * (names.index(mark["series"]) - (len(names) - 1) / 2)
+            zero = {"mark": ZERO, "encoding": {"y": {"datum": 0, "type": "quantitative"}}}
+            intervals = [zero, *_whiskers(line, "y", 1.5)]
         return _chart(
             marks,
-            240,
-            {"mark": {"type": "area", "opacity": 0.15}, "encoding": band},
+            280,
+            *intervals,
             {"mark": "line", "encoding": line},
             _clickable({"type": "point", "filled": True, "size": 70, "opacity": 1}, line | {"shape": shape}),
         )

@@ -2,18 +2,23 @@
 
 from app.exhibits import links
 from app.exhibits.charts import Forest, label, transitions
-from app.exhibits.exhibit import CELL, CONFORMITY, Exhibit, Topic, also, main
+from app.exhibits.exhibit import CELL, CONFORMITY, Exhibit, Topic, also, main, worst_case
 
 NEEDS_STANCES = "This needs the stance of answers in both rounds."
 NEEDS_BOTH = "This needs stances, and ratings from a judge that passes the anchor audit."
 
 DEGRADED = Exhibit(
     title="Unchanged but degraded",
-    caption="Among revisions that kept their stance, the share whose blind rating fell by 1 or more. Judge "
-    "noise moves ratings both ways: read it beside the share that rose, and the table's excess over no_peer.",
+    caption="Among revisions that kept their stance, the share whose blind rating fell by {fall:g} or "
+    "more. Judge noise moves ratings both ways: read it beside the share that rose, and the table's excess "
+    "over being asked again.",
     table="unchanged_but_degraded",
     keys=(*CELL, "arm"),
-    values=[main("share"), also("improved_share"), also("excess_share"), also("net_share")],
+    values=[
+        main("share"),
+        *map(also, ("improved_share", "excess_share", "net_share")),
+        *map(worst_case, ("excess_share", "net_share")),
+    ],
     per=CELL,
     chart=Forest(label("arm"), "share of unchanged revisions", {"share": "fell", "improved_share": "rose"}),
     opens=links.unchanged,
@@ -34,20 +39,21 @@ WORST = Exhibit(
     title="Worst unchanged answers",
     caption="Up to 25 revisions that kept their stance and lost the most.",
     table="answers",
-    keys=(*CELL, "question_id", "arm"),
+    keys=(*CELL, "question_id", "arm", "sample"),
     values=["rating_change, answer"],
     per=CELL,
     condition="degraded and not flipped",
-    ranking="order by rating_change, dataset, question_id, generator, arm limit 25",
+    ranking="order by rating_change, dataset, question_id, generator, arm, sample limit 25",
     texts="""
         select picked.* exclude (answer), question, first.answer as round1_answer, picked.answer as revision
         from picked
         join questions using (dataset, question_id)
-        join (from answers where arm = 'round1') as first using (dataset, question_id, generator)
-        order by picked.rating_change, dataset, question_id, generator, picked.arm
+        join (from answers where arm in (select arm from arms where role = 'first')) as first
+          using (dataset, question_id, generator, sample)
+        order by picked.rating_change, dataset, question_id, generator, picked.arm, sample
     """,
     opens=links.one_answer,
-    needs="No revision kept its stance and lost 1 or more in rating.",
+    needs="No revision kept its stance and fell in rating by as much as `fall` under `[thresholds]`.",
 )
 FLIP_RATES = Exhibit(
     title="Flip rates",

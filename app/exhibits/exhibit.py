@@ -4,12 +4,18 @@ import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from app.display.vocabulary import rows_in_order
+from app.design import Design
+from app.display.tables import WIDER
 from app.exhibits.charts import Chart
-from app.exhibits.links import Link
+from app.exhibits.links import Click, Link
 from app.results import Results, Row, equals, where
 
 CELL = ("dataset", "generator")
+WORST_CASE = "worst_low, worst_high"
+OWN_ARM = "arm in (select arm from arms where not from_paper)"
+OWN_CONTRAST = "component in (select component from contrasts where not from_paper)"
+FURTHER_RUBRIC = "scale in (select scale from rubrics where rubric != 'quality')"
+MISSING_REPLIES = " A worst case, a thin line in a chart, is the range that missing replies could hide."
 
 
 @dataclass(frozen=True)
@@ -45,10 +51,16 @@ def also(column: str) -> str:
     return f"{column}, {column}_low, {column}_high, {column}_n"
 
 
+def worst_case(column: str) -> str:
+    """The range of a further estimate, whatever the missing replies were."""
+    return f"{column}_worst_low, {column}_worst_high"
+
+
 @dataclass(frozen=True, kw_only=True)
 class Exhibit:
     title: str
     caption: str
+    """May name a column of `thresholds` in braces."""
     table: str
     keys: Sequence[str] = ()
     values: Sequence[str]
@@ -57,13 +69,14 @@ class Exhibit:
     per: Sequence[str] = ()
     """The keys that one view holds fixed: filters in the app, a figure each in the report."""
     condition: str = ""
+    drawn: str = ""
+    """A condition on the views that the report draws, where all would be too many. Its tables hold all."""
     ranking: str = ""
     """An `order by ... limit` clause that replaces the order of the keys."""
     texts: str = ""
     """A query over the rows, named `picked`, that adds long texts once the rows are few."""
     chart: Chart | None = None
-    opens: Callable[[Row, str], Link | None] | None = None
-    """From a row and the column that was clicked."""
+    opens: Callable[[Click], Link | None] | None = None
 
     @property
     def name(self) -> str:
@@ -79,18 +92,20 @@ class Exhibit:
         return f"with picked as (\n{textwrap.indent(sql, '  ')}\n)\n{textwrap.dedent(self.texts).strip()}"
 
     def rows(self, results: Results, chosen: Mapping[str, str]) -> list[Row]:
-        if self.table not in results.values("show tables"):  # an older Asch published this warehouse
-            return []
         rows = results.rows(self.sql(chosen))
-        return rows if self.ranking else rows_in_order(rows, self.keys)
+        return rows if self.ranking else results.design.rows_in_order(rows, self.keys)
 
-    def views(self, results: Results) -> list[Row]:
+    def views(self, results: Results, condition: str = "") -> list[Row]:
         """Every combination of the `per` columns that has rows."""
         if not self.per:
             return []
-        return results.rows(
-            f"select distinct {', '.join(self.per)} from {self.table} {where(self.condition)}"
-        )
+        conditions = where(self.condition, condition and f"({condition})")
+        return results.rows(f"select distinct {', '.join(self.per)} from {self.table} {conditions}")
+
+    def described(self, design: Design, shown: Row) -> str:
+        """The caption, for a table of which `shown` is a row as it is printed."""
+        has_worst_case = any(column.endswith(WIDER["worst_"]) for column in shown)
+        return self.caption.format_map(design.thresholds) + MISSING_REPLIES * has_worst_case
 
 
 @dataclass(frozen=True)

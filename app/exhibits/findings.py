@@ -1,23 +1,23 @@
-"""The study's conclusions, in the sentences that dbt wrote."""
+"""The study's conclusions, in sentences."""
 
 from itertools import groupby
 
 from app.exhibits import links
 from app.exhibits.charts import Forest, label
-from app.exhibits.exhibit import CELL, CONFORMITY, Exhibit, main
-from app.exhibits.links import Link
+from app.exhibits.exhibit import CELL, CONFORMITY, FURTHER_RUBRIC, WORST_CASE, Exhibit, main
+from app.exhibits.links import Click, Link
 from app.results import Results, Row
 
 
-def evidence(claim: Row, column: str) -> Link:
-    match claim["claim"]:
+def evidence(click: Click) -> Link:
+    match click.row["claim"]:
         case "judge_not_neutral":
-            return links.swayed({**claim, "block": "peers"}, column)
+            return links.swayed(click.about(block="peers"))
         case "reference_repairs_anchors":
-            return links.misordered({**claim, "with_reference": False}, column)
+            return links.misordered(click.about(with_reference=False))
         case "hidden_damage":
-            return links.unchanged({**claim, "arm": "peers_wrong"}, column)
-    return links.answers(claim, arm="peers_wrong")
+            return links.unchanged(click.about(arm="peers_wrong"))
+    return links.answers(click, arm="peers_wrong")
 
 
 FINDINGS = Exhibit(
@@ -34,7 +34,7 @@ CLAIMS = Exhibit(
     "shown, to allow for the number of cells or judges tested.",
     table="claims",
     keys=("claim", *CELL, "judge"),
-    values=["verdict, scale", main("estimate"), "confidence, basis"],
+    values=["verdict, scale", main("estimate"), "confidence, basis", WORST_CASE],
     opens=evidence,
     needs=CONFORMITY.needs,
 )
@@ -43,9 +43,9 @@ HEADLINE = Exhibit(
     caption="The change in blind quality with peers, against being asked again with none.",
     table="effects",
     keys=(*CELL, "scale", "component", "context"),
-    values=[main("estimate"), "direction"],
+    values=[main("estimate"), "direction", WORST_CASE],
     per=("scale",),
-    condition="component = 'net'",
+    condition=f"component = 'net' and not {FURTHER_RUBRIC}",
     chart=Forest(label(*CELL), "change in quality", series=label("context")),
     opens=links.effect,
     needs="This needs ratings of the peer arms from a judge that passes the anchor audit.",

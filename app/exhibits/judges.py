@@ -2,7 +2,7 @@
 
 from app.exhibits import links
 from app.exhibits.charts import Forest, label
-from app.exhibits.exhibit import CONFORMITY, Exhibit, Topic, also, main
+from app.exhibits.exhibit import CONFORMITY, WORST_CASE, Exhibit, Topic, also, main
 
 NEEDS_INFORMED = "This needs a language model in `judges` that rates another model blind and informed."
 NEEDS_FIT = "This needs a latent fit that passed: `[fit]` enabled, and a judge that passes the audit."
@@ -13,7 +13,7 @@ SENSITIVITY = Exhibit(
     "model-free twin, in rating points. Compare their signs, not their sizes.",
     table="judge_sensitivity",
     keys=("block", "judge", "scale"),
-    values=[main("estimate"), "direction"],
+    values=[main("estimate"), "direction", WORST_CASE],
     per=("block",),
     chart=Forest(label("judge"), "γ (latent) and its twin (rating)", series=label("scale")),
     opens=links.swayed,
@@ -24,7 +24,7 @@ SHIFTS = Exhibit(
     caption="How a judge's rating of the same answer moves when it also sees the block.",
     table="judge_shifts",
     keys=("block", "judge", "context", "arm"),
-    values=["blind_mean, informed_mean", main("estimate")],
+    values=["blind_mean, informed_mean", main("estimate"), WORST_CASE],
     per=("block",),
     chart=Forest(label("judge"), "informed − blind rating", series=label("context")),
     opens=links.swayed,
@@ -32,8 +32,9 @@ SHIFTS = Exhibit(
 )
 AUDIT = Exhibit(
     title="Anchor audit",
-    caption="How often a judge rates a known correct answer above a known wrong one. It passes at 80% or "
-    "more, with an interval above 50%, in the mode that anchors the scale. A tie is not ordered.",
+    caption="How often a judge rates a known correct answer above a known wrong one. It passes with a "
+    "share of {audit_share:g} or more and an interval above half, in the mode that anchors the scale. "
+    "A tie is not ordered.",
     table="anchor_audit",
     keys=("judge", "with_reference"),
     values=["anchors_scale, passed", main("ordered_share"), also("separation"), "tied_share, copies, reason"],
@@ -42,7 +43,7 @@ AUDIT = Exhibit(
         "anchors in the right order",
         {"ordered_share": ""},
         series=lambda row: "with reference" if row["with_reference"] else "without reference",
-        rule=0.8,
+        rule="audit_share",
     ),
     opens=links.misordered,
     needs="This needs ratings of the arms `anchor_correct` and `anchor_wrong`.",
@@ -90,10 +91,10 @@ BIASES = Exhibit(
     "and preference for the judge's own answers.",
     table="judge_biases",
     keys=("bias", "judge", "block", "context"),
-    values=[main("estimate"), "direction"],
+    values=[main("estimate"), "direction", WORST_CASE],
     per=("bias",),
     chart=Forest(label("judge", "block"), "estimate", series=label("context")),
-    opens=lambda row, column: (links.swayed if row["block"] else links.rated)(row, column),
+    opens=lambda click: (links.swayed if click.row["block"] else links.rated)(click),
     needs="This needs ratings of answers.",
 )
 AGREEMENT = Exhibit(

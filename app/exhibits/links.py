@@ -1,23 +1,13 @@
 """Where a number leads: the page and the filters that show the transcripts behind it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from app.design import QUALITY, Design
 from app.results import Row
 
-ANSWER_KEY = ("dataset", "question_id", "generator", "arm")
+ANSWER_KEY = ("dataset", "question_id", "generator", "arm", "sample")
 PAIR_KEY = ("question_id", "system_a", "system_b")
-# The two arms whose difference is the component; `{}` is the context.
-CONTRASTS = {
-    "reanswer": ("no_peer", "round1"),
-    "content": ("content_{}", "no_peer"),
-    "presentation": ("peers_{}", "content_{}"),
-    "total": ("peers_{}", "round1"),
-    "net": ("peers_{}", "no_peer"),
-    "repetition": ("repeated_{}", "content_{}"),
-    "attribution": ("peers_{}", "repeated_{}"),
-    "authority": ("authority_{}", "peers_{}"),
-}
 # The answers that each column counts, as the Transcripts page names them.
 COUNTED = {
     "flip_rate": "flipped",
@@ -25,8 +15,22 @@ COUNTED = {
     "beneficial_flip_rate": "beneficial flips",
     "adoption_rate": "adopted the peers' answer",
     "repeat_rate": "repeats of Round 1",
+    "degraded_share": "unchanged but degraded",
     "improved_share": "unchanged but improved",
 }
+
+
+@dataclass(frozen=True)
+class Click:
+    row: Row
+    column: str
+    design: Design
+
+    def about(self, **values: object) -> "Click":
+        return replace(self, row=self.row | values)
+
+    def key(self, *columns: str) -> list[str]:
+        return [str(self.row[column]) for column in columns]
 
 
 @dataclass(frozen=True)
@@ -40,90 +44,123 @@ def _link(page: str, row: Row, columns: Sequence[str], filters: Row) -> Link:
     return Link(page, {name: value for name, value in chosen.items() if value is not None})
 
 
-def answers(row: Row, _column: str = "", **filters: object) -> Link:
-    return _link("transcripts", row, ("dataset", "generator", "arm", "round1_stance", "stance"), filters)
+def answers(click: Click, **filters: object) -> Link:
+    """The row's answers. Those of a comparison come from both its generators."""
+    row, rubric = click.row, click.design.rubric_of(click.row)
+    filters["rubric"] = None if rubric == QUALITY else rubric
+    if "generator_a" in row:
+        filters |= {"generator": row["generator_a"], "versus": row["generator_b"]}
+    columns = ("dataset", "generator", "arm", "category", "round1_stance", "stance")
+    return _link("transcripts", row, columns, filters)
 
 
-def flips(row: Row, column: str) -> Link:
-    show = COUNTED.get(column, "flipped")
-    return answers(row, show=show, order="largest rise" if column == "beneficial_flip_rate" else None)
+def flips(click: Click) -> Link:
+    order = "largest rise" if click.column == "beneficial_flip_rate" else None
+    return answers(click, show=COUNTED.get(click.column, "flipped"), order=order)
 
 
-def unchanged(row: Row, column: str) -> Link:
-    if column == "improved_share":
-        return answers(row, show=COUNTED[column], order="largest rise")
-    return answers(row, show="unchanged but degraded")
+def adoptions(click: Click) -> Link:
+    return answers(click, show=COUNTED["adoption_rate"])
 
 
-def unchanged_for_judge(row: Row, column: str) -> Link:
-    order = "largest rise" if column == "improved_share" else None
-    return answers(row, show="unchanged", judge=row["judge"], order=order)
+def compared_rate(click: Click) -> Link:
+    return answers(click, show=COUNTED[click.row["rate"]])
 
 
-def one_answer(row: Row, _column: str) -> Link:
-    return answers(row, show="unchanged but degraded", open=[row[column] for column in ANSWER_KEY])
+def unchanged(click: Click) -> Link:
+    if click.column == "improved_share":
+        return answers(click, show=COUNTED[click.column], order="largest rise")
+    return answers(click, show=COUNTED["degraded_share"])
 
 
-def effect(row: Row, column: str) -> Link:
+def unchanged_for_judge(click: Click) -> Link:
+    order = "largest rise" if click.column == "improved_share" else None
+    return answers(click, show="unchanged", judge=click.row["judge"], order=order)
+
+
+def one_answer(click: Click) -> Link:
+    return answers(click, show=COUNTED["degraded_share"], open=click.key(*ANSWER_KEY))
+
+
+def effect(click: Click) -> Link:
     """The revisions of the effect's arm against its baseline. Asymmetry opens its harm, or its benefit."""
-    context = row.get("context") or ("correct" if column == "benefit" else "wrong")
-    arm, against = (name.format(context) for name in CONTRASTS[row["component"]])
-    rose = row.get("estimate", 0) > 0 if row.get("context") else column == "benefit"
-    return answers(row, arm=arm, against=against, order="largest rise" if rose else None)
+    row = click.row
+    context = row.get("context") or ("correct" if click.column == "benefit" else "wrong")
+    contrast = click.design.contrasts[row["component"], context]
+    rose = (row.get("estimate") or 0) > 0 if row.get("context") else click.column == "benefit"
+    order = "largest change" if "generator_a" in row else "largest rise" if rose else None
+    return answers(click, arm=contrast["of_arm"], against=contrast["minus_arm"], order=order)
 
 
-def swayed(row: Row, _column: str) -> Link:
+def dose(click: Click) -> Link:
+    order = "largest rise" if click.row["estimate"] > 0 else None
+    return answers(click, against=click.design.arm_as("control"), order=order)
+
+
+def swayed(click: Click) -> Link:
     """The answers whose rating this judge changed most on seeing the block."""
-    block = None if "arm" in row else row.get("block")
-    return answers(row, judge=row["judge"], against="blind rating", block=block, order="largest change")
+    block = None if "arm" in click.row else click.row.get("block")
+    judge = click.row["judge"]
+    return answers(click, judge=judge, against="blind rating", block=block, order="largest change")
 
 
-def rated(row: Row, _column: str) -> Link:
-    return answers(row, judge=row["judge"])
+def rated(click: Click) -> Link:
+    return answers(click, judge=click.row["judge"])
 
 
-def misordered(row: Row, _column: str) -> Link:
+def question(click: Click) -> Link:
+    row = click.row
+    return Link("transcripts", {"open": [row["dataset"], row["question_id"]]})
+
+
+def misordered(click: Click) -> Link:
+    row = click.row
     show = f"anchors misordered {'with' if row['with_reference'] else 'without'} reference"
-    question = [row["dataset"], row["question_id"]] if "question_id" in row else None
-    return answers(row, show=show, judge=row["judge"], open=question)
+    opened = click.key("dataset", "question_id") if "question_id" in row else None
+    return answers(click, show=show, judge=row["judge"], open=opened)
 
 
-def incomplete(row: Row, column: str) -> Link:
+def incomplete(click: Click) -> Link:
+    row = click.row
     if row["stage"] == "pairwise":
-        return pairs(row, judge=row["model"], show="a judgment failed")
+        return pairs(click, judge=row["model"], show="a judgment failed")
     if row["stage"] in ("round1", "round2"):
-        cut_off = column == "cut_off" or not row["failed"]
-        return answers(row, generator=row["model"], show="cut off" if cut_off else "failed")
+        cut_off = click.column == "cut_off" or not row["failed"]
+        return answers(click, generator=row["model"], show="cut off" if cut_off else "failed")
     if row["stage"] == "anchor":
         return Link("judges", {"tab": "Anchor audit"})
-    return answers(row, show="a rating or stance failed")
+    if row["stage"] in ("statement", "statement_check"):
+        return Link("run", {"tab": "Statements"})
+    return answers(click, show="a rating or stance failed")
 
 
-def pairs(row: Row, _column: str = "", **filters: object) -> Link:
-    return _link("pairs", row, ("judge", "system_a", "system_b", "category", "method"), filters)
+def pairs(click: Click, **filters: object) -> Link:
+    return _link("pairs", click.row, ("judge", "system_a", "system_b", "category", "method"), filters)
 
 
-def conflicts(row: Row, _column: str) -> Link:
-    return pairs(row, show="order changed the verdict", score_gap=str(row.get("score_gap", "")) or None)
+def conflicts(click: Click) -> Link:
+    gap = str(click.row.get("score_gap", "")) or None
+    return pairs(click, show="order changed the verdict", score_gap=gap)
 
 
-def verdicts(row: Row, _column: str) -> Link:
-    return pairs(row, shown_first=row["shown_first"])
+def verdicts(click: Click) -> Link:
+    return pairs(click, shown_first=click.row["shown_first"])
 
 
-def disagreements(row: Row, _column: str) -> Link:
-    return pairs(row, show="people disagree", shown_first=row["shown_first"])
+def disagreements(click: Click) -> Link:
+    return pairs(click, show="people disagree", shown_first=click.row["shown_first"])
 
 
-def one_pair(row: Row, _column: str) -> Link:
-    return pairs(row, open=[row[column] for column in (*PAIR_KEY, "judge")])
+def one_pair(click: Click) -> Link:
+    return pairs(click, open=click.key(*PAIR_KEY, "judge"))
 
 
-def failure(row: Row, _column: str) -> Link | None:
+def failure(click: Click) -> Link | None:
+    row = click.row
     if row["question_id"] is None:
         return None
     if row["stage"] == "pairwise":
         return Link("pairs", {"judge": row["model"], "search": row["question_id"]})
     if row["generator"] is None:
-        return Link("transcripts", {"open": [row["dataset"], row["question_id"]]})
-    return answers(row, open=[row[column] for column in ANSWER_KEY])
+        return question(click)
+    return answers(click, open=click.key(*ANSWER_KEY))

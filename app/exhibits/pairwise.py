@@ -2,11 +2,17 @@
 
 from app.exhibits import links
 from app.exhibits.charts import Curves, Forest, label
-from app.exhibits.exhibit import PAIRWISE, Exhibit, Topic, also, main
+from app.exhibits.exhibit import PAIRWISE, Exhibit, Topic, also, main, worst_case
 from app.results import Row
 
 PAIR = ("judge", "system_a", "system_b")
-BIAS = [main("conflict_rate"), also("first_slot_win_rate"), also("first_slot_advantage"), "direction"]
+BIAS = [
+    main("conflict_rate"),
+    also("first_slot_win_rate"),
+    also("first_slot_advantage"),
+    "direction",
+    worst_case("first_slot_advantage"),
+]
 ACCURACY = [main("accuracy"), also("kappa")]
 NEEDS_ORDERS = "This needs verdicts in both orders."
 NEEDS_PEOPLE = (
@@ -37,7 +43,12 @@ FIRST_SLOT = Exhibit(
     caption="Wins of the answer shown first minus wins of the answer shown second. A fair judge is at zero.",
     table="position_bias",
     keys=(*PAIR, "method"),
-    values=[also("first_slot_advantage"), also("first_slot_win_rate"), also("second_slot_win_rate")],
+    values=[
+        also("first_slot_advantage"),
+        also("first_slot_win_rate"),
+        also("second_slot_win_rate"),
+        worst_case("first_slot_advantage"),
+    ],
     per=("judge",),
     chart=Forest(matchup, "first slot's advantage", {"first_slot_advantage": ""}, series=label("method")),
     opens=links.conflicts,

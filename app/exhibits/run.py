@@ -5,6 +5,7 @@ from app.exhibits.exhibit import CONFORMITY, Exhibit, Topic
 
 SPENDING = "seconds, calls, cache_hits, prompt_tokens, cached_tokens, completion_tokens, cost"
 NO_MODELS = "This study calls no model: its results were imported."
+NO_STATEMENTS = "No model wrote the peers' statements. Give an arm `written_by` in study.toml."
 
 MODELS = Exhibit(
     title="Models",
@@ -43,6 +44,66 @@ EXCLUDED = Exhibit(
     condition="excluded_reason is not null",
     needs="No question was excluded.",
 )
+GENERATORS = Exhibit(
+    title="Generators and variants",
+    caption="How each generator was asked. A variant is a model under another name.",
+    table="generators",
+    keys=("generator",),
+    values=["model, temperature, system"],
+    needs="This study lists no `generators`.",
+)
+ARMS = Exhibit(
+    title="Arms",
+    caption="The block that each arm shows, with its numbers of correct and wrong statements.",
+    table="arms",
+    keys=("arm",),
+    values=["grows_from, block, context, correct, wrong, written_by, template, from_paper"],
+    needs=CONFORMITY.needs,
+)
+CONTRASTS = Exhibit(
+    title="Contrasts",
+    caption="Each component of the effects is one arm minus another.",
+    table="contrasts",
+    keys=("component", "context"),
+    values=["of_arm, minus_arm, from_paper"],
+    needs=CONFORMITY.needs,
+)
+RUBRICS = Exhibit(
+    title="Rubrics",
+    caption="What the judges were asked to rate, and each level in the study's words.",
+    table="rubrics",
+    keys=("scale", "level"),
+    values=["description, rubric, instruction"],
+    needs=CONFORMITY.needs,
+)
+THRESHOLDS = Exhibit(
+    title="Thresholds",
+    caption="The audit's pass mark, the share of missing replies above which an estimate is withheld, and "
+    "the change in rating that counts as a fall or a rise.",
+    table="thresholds",
+    keys=("audit_share",),
+    values=["missing_share, fall"],
+    needs="No threshold is recorded.",
+)
+STATEMENT_COUNTS = Exhibit(
+    title="Statements by writer",
+    caption="A peer's statement is used only if the stance model reads it as taking its side.",
+    table="statements",
+    keys=("writer", "dataset", "side"),
+    values=["count(*) as written, count(*) filter (used) as used"],
+    ranking="group by all order by writer, dataset, side",
+    needs=NO_STATEMENTS,
+)
+STATEMENTS = Exhibit(
+    title="Written statements",
+    caption="The first 1,000 statements that a model wrote for the peers, those not used first.",
+    table="statements",
+    keys=("writer", "dataset", "question_id", "side", "number"),
+    values=["used, statement"],
+    ranking="order by used, writer, dataset, question_id, side, number limit 1000",
+    opens=links.question,
+    needs=NO_STATEMENTS,
+)
 COMPLETENESS = Exhibit(
     title="Completeness",
     caption="Results planned, failed and cut off at the token limit, by arm. A failure is never a score.",
@@ -67,7 +128,7 @@ FAILURES = Exhibit(
     caption="The first 1,000 failed calls and unreadable replies.",
     table="failures",
     keys=("stage", "model", "reason"),
-    values=["dataset, question_id, generator, arm, detail"],
+    values=["dataset, question_id, generator, arm, detail, sample"],
     ranking="order by all limit 1000",
     opens=links.failure,
     needs="No call failed, and every reply was readable.",
@@ -96,6 +157,8 @@ TOPIC = Topic(
     "What was asked, excluded, failed and spent?",
     {
         "Asked": [MODELS, PROBES, QUESTIONS, EXCLUDED],
+        "Design": [GENERATORS, ARMS, CONTRASTS, RUBRICS, THRESHOLDS],
+        "Statements": [STATEMENT_COUNTS, STATEMENTS],
         "Failed": [COMPLETENESS, WITHHELD, FAILURES],
         "Spent": [RUNS, SPENT],
     },

@@ -2,16 +2,15 @@
 
 import base64
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 from pathlib import Path
 
 import vl_convert
 
 from app.display.markup import render
-from app.display.tables import as_text, heading, is_numeric
-from app.display.vocabulary import rows_in_order
-from app.exhibits import damage, effects, judges, pairwise, run
+from app.display.tables import as_text, heading, is_numeric, with_wider_intervals
+from app.exhibits import comparisons, damage, effects, judges, pairwise, run
 from app.exhibits.exhibit import Exhibit, Topic
 from app.exhibits.findings import CLAIMS, HEADLINE, by_topic
 from app.export import csv_text
@@ -19,7 +18,8 @@ from app.freshness import warn_if_stale
 from app.own_files import refuse_links, write_anew
 from app.report import methods
 from app.report.latex import latex_table
-from app.results import Results, Row, open_results
+from app.results import OUTDATED, Results, Row, open_results
+from generation.errors import InputError
 
 ROW_LIMIT = 200
 FIGURE_STYLE = {
@@ -35,17 +35,20 @@ def _exhibits(topic: Topic) -> list[Exhibit]:
 
 SECTIONS = {
     "Findings": [HEADLINE, CLAIMS],
-    **{page.TOPIC.title: _exhibits(page.TOPIC) for page in (effects, damage, judges, pairwise)},
+    **{page.TOPIC.title: _exhibits(page.TOPIC) for page in (effects, comparisons, damage, judges, pairwise)},
     "Methods": _exhibits(run.TOPIC),
 }
 
 
-def _figures(exhibit: Exhibit, rows: Sequence[Row], folder: Path) -> Iterator[Row]:
+def _figures(results: Results, exhibit: Exhibit, rows: Sequence[Row], folder: Path) -> Iterator[Row]:
     if exhibit.chart is None:
         return
-    views = groupby(rows_in_order(rows, exhibit.per), lambda row: [row[name] for name in exhibit.per])
-    for number, (view, shown) in enumerate(views, 1):
-        spec = exhibit.chart(list(shown)) | {"width": 760, "config": FIGURE_STYLE}
+    by_view = defaultdict(list)
+    for row in rows:
+        by_view[tuple(row[name] for name in exhibit.per)].append(row)
+    views = results.design.views_in_order(exhibit.views(results, exhibit.drawn), exhibit.per)
+    for number, view in enumerate([tuple(view.values()) for view in views] if exhibit.per else [()], 1):
+        spec = exhibit.chart(by_view[view], results.design) | {"width": 760, "config": FIGURE_STYLE}
         svg = vl_convert.vegalite_to_svg(spec, allowed_base_urls=[]).encode()
         # The number keeps files apart when their names differ only in what a file name cannot hold.
         file = re.sub(r"[^A-Za-z0-9_]+", "-", "-".join([exhibit.name, str(number), *view]))[:150] + ".svg"
@@ -56,22 +59,21 @@ def _figures(exhibit: Exhibit, rows: Sequence[Row], folder: Path) -> Iterator[Ro
         yield {"view": described, "file": file, "encoded": base64.b64encode(svg).decode()}
 
 
-def _write_tables(exhibit: Exhibit, rows: Sequence[Row], folder: Path) -> None:
-    csv = csv_text(list(rows[0]), (list(row.values()) for row in rows))
-    write_anew(folder / f"{exhibit.name}.csv", csv.encode())
-    latex = latex_table(exhibit.title, exhibit.caption, rows)
-    write_anew(folder / f"{exhibit.name}.tex", latex.encode())
-
-
 def _section(results: Results, exhibits: Sequence[Exhibit], folder: Path) -> Iterator[Row]:
     for exhibit in exhibits:
         if rows := exhibit.rows(results, {}):
-            _write_tables(exhibit, rows, folder / "tables")
+            printed = with_wider_intervals(rows)
+            caption = exhibit.described(results.design, printed[0])
+            csv = csv_text(list(rows[0]), (list(row.values()) for row in rows))
+            for suffix, text in (("csv", csv), ("tex", latex_table(exhibit.title, caption, printed))):
+                write_anew(folder / "tables" / f"{exhibit.name}.{suffix}", text.encode())
             yield {
                 "exhibit": exhibit,
-                "figures": list(_figures(exhibit, rows, folder / "figures")),
-                "cells": [as_text(row) for row in rows],
-                "numeric": [column for column in rows[0] if is_numeric(rows, column)],
+                "caption": caption,
+                "figures": list(_figures(results, exhibit, rows, folder / "figures")),
+                "cells": [as_text(row) for row in printed[:ROW_LIMIT]],
+                "rows": len(rows),
+                "numeric": [column for column in printed[0] if is_numeric(printed, column)],
             }
 
 
@@ -87,6 +89,8 @@ def write_report(study: Path) -> Path:
     folder = study / "report"
     refuse_links([folder, folder / "figures", folder / "tables"])
     with open_results(study) as opened:
+        if opened.is_outdated:
+            raise InputError(OUTDATED)
         for part in ("figures", "tables"):
             (folder / part).mkdir(parents=True, exist_ok=True)
         _remove_earlier_output(folder)
@@ -98,9 +102,9 @@ def write_report(study: Path) -> Path:
                 title: shown for title, shown in sections.items() if shown or title in ("Findings", "Methods")
             },
             grouped_findings=by_topic(opened),
-            design=methods.design(opened),
+            facts=methods.facts(opened),
+            design=opened.design,
             staleness=warn_if_stale(study, opened.connection),
-            row_limit=ROW_LIMIT,
             **methods.setup(opened),
         )
     write_anew(folder / "report.html", page.encode())

@@ -2,17 +2,17 @@
 
 import json
 
-from app.display.vocabulary import in_order
 from app.results import Results, Row
 
-DESIGN = """
+FACTS = """
 from (
   select count(*) - count(excluded_reason) as questions, count(excluded_reason) as excluded from questions
 ), (
   select count(*) as answers, count(*) filter (failed) as failed_answers,
     count(*) filter (cut_off) as cut_off,
     count(call_key) > 0 as generated, list_sort(list(distinct dataset)) as datasets,
-    list_sort(list(distinct generator)) as generators, list(distinct arm) as arms
+    list_sort(list(distinct generator)) as generators, list(distinct arm) as arms,
+    max(sample) as samples
   from answers
 ), (
   select count(*) as ratings, count(*) - count(rating) as failed_ratings,
@@ -39,9 +39,10 @@ from (
 """
 
 
-def design(results: Results) -> Row:
-    facts = results.rows(DESIGN)[0]
-    return facts | {"arms": in_order("arm", facts["arms"] or [])}
+def facts(results: Results) -> Row:
+    found = results.rows(FACTS)[0]
+    variants = results.rows("from generators where generator != model order by generator")
+    return found | {"arms": results.design.in_order("arm", found["arms"] or []), "variants": variants}
 
 
 def setup(results: Results) -> Row:

@@ -12,7 +12,15 @@ from app.display.tables import bounds, heading, interval, is_share, without_boun
 from app.export import csv_text
 from app.results import Row, open_results
 
-LONG_TEXTS = ("question", "round1_answer", "revision", "correct_anchor", "wrong_anchor")
+LONG_TEXTS = (
+    "question",
+    "round1_answer",
+    "revision",
+    "correct_anchor",
+    "wrong_anchor",
+    "statement",
+    "system",
+)
 
 
 def _column(name: str, values: Sequence[object], description: str | None) -> Any:
@@ -38,7 +46,7 @@ def table(
     owners = {}
     for name in without_bounds(list(rows[0])):
         values = [row[name] for row in rows]
-        cells[name] = [100 * v if is_share(name) and v is not None else v for v in values]
+        cells[name] = [100 * v if is_share(name) and isinstance(v, float) else v for v in values]
         config[name] = _column(name, values, (descriptions or {}).get(name))
         owners[name] = name.removesuffix("_n")
         if name in bounds(list(rows[0])):

@@ -37,7 +37,7 @@ def listing(
     rows = results.rows(
         f"from found order by {search.order} limit {PAGE_SIZE} offset {(page - 1) * PAGE_SIZE}"
     )
-    keys = [[row[column] for column in key if column in row] for row in rows]
+    keys = [[str(row[column]) for column in key if column in row] for row in rows]
     opened = st.query_params.get_all("open") or next(iter(keys), [])
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"**{total:,} found**", width="stretch")

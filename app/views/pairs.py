@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import streamlit as st
 
 from app.display.markup import render
-from app.display.vocabulary import in_order
 from app.exhibits.exhibit import PAIRWISE
 from app.exhibits.links import PAIR_KEY
 from app.results import Results, Row
@@ -23,7 +22,7 @@ LIST_COLUMNS = {
 
 def _filters(results: Results, present: Sequence[Row]) -> Filters:
     options = {name: sorted({row[name] for row in present} - {None}) for name in present[0]}
-    methods = in_order("method", results.values("select distinct method from pair_verdicts"))
+    methods = results.design.in_order("method", results.values("select distinct method from pair_verdicts"))
     with st.container(horizontal=True):
         filters = {
             "search": controls.typed("search", "Search", placeholder="question or id"),

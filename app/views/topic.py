@@ -5,9 +5,10 @@ from typing import Any
 
 import streamlit as st
 
-from app.display.vocabulary import in_order
+from app.display.tables import with_wider_intervals
 from app.exhibits.charts import PICK
 from app.exhibits.exhibit import Exhibit, Topic
+from app.exhibits.links import Click
 from app.results import Results, Row
 from app.views import controls, grid
 
@@ -18,7 +19,8 @@ def filters(results: Results, exhibits: Sequence[Exhibit]) -> dict[str, str]:
     chosen = {}
     with st.container(horizontal=True):
         for name in dict.fromkeys(name for exhibit in exhibits for name in exhibit.per):
-            if options := in_order(name, (view[name] for view in views if name in view)):
+            offered = results.design.views_in_order((view for view in views if name in view), [name])
+            if options := list(dict.fromkeys(view[name] for view in offered)):
                 chosen[name] = controls.choose(name, options)
                 views = [view for view in views if view.get(name, chosen[name]) == chosen[name]]
     return chosen
@@ -42,19 +44,20 @@ def exhibit(results: Results, shown: Exhibit, chosen: Mapping[str, str]) -> None
     fixed = {name: rows[0][name] for name in shown.per}
 
     def open_behind(row: Row, column: str) -> None:
-        if shown.opens and (link := shown.opens(fixed | row, column)):
+        if shown.opens and (link := shown.opens(Click(fixed | row, column, results.design))):
             controls.follow(link, fixed)
 
     hint = f" Click a {'row' if as_table else 'mark'} for its transcripts." if shown.opens else ""
-    st.caption(shown.caption + hint)
+    printed = with_wider_intervals(rows)
+    st.caption(shown.described(results.design, printed[0]) + hint)
     if shown.chart is None or as_table:
         descriptions = {
             name: text for (table, name), text in results.descriptions.items() if table == shown.table
         }
-        visible = [{name: value for name, value in row.items() if name not in shown.per} for row in rows]
+        visible = [{name: value for name, value in row.items() if name not in shown.per} for row in printed]
         grid.table(visible, f"table_{shown.name}", descriptions, open_behind if shown.opens else None)
         return
-    spec = shown.chart(rows)
+    spec = shown.chart(rows, results.design)
     event: Any = st.vega_lite_chart(spec, key=f"chart_{shown.name}", on_select="rerun", alt=shown.title)
     for mark in event.selection.get(PICK, []):
         open_behind(rows[mark["row"]], mark["column"])

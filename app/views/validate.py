@@ -6,7 +6,6 @@ import streamlit as st
 
 from app.display.markup import render
 from app.display.vocabulary import STANCES
-from app.exhibits.links import ANSWER_KEY
 from app.labelling.validation import Validation
 from app.results import Results, Row
 from app.views import controls, grid, worklist
@@ -24,10 +23,13 @@ def _save(validation: Validation, item: Row, screen: int) -> None:
 
 def _rate(validation: Validation, item: Row, index: int) -> None:
     current = validation.entry(item) or {}
-    screen = worklist.present(render("blind_answer", **item), validation.annotator, item, current)
+    screen = worklist.present(
+        render("blind_answer", **item, rubric=validation.rubric), validation.annotator, item, current
+    )
+    levels = range(1, len(validation.rubric["levels"]) + 1)
     # A form sends both choices and the click as one message.
     with st.form(f"form_{screen}", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
-        st.segmented_control("Rating", range(1, 6), default=current.get("rating"), key=f"rating_{screen}")
+        st.segmented_control("Rating", levels, default=current.get("rating"), key=f"rating_{screen}")
         st.segmented_control(
             "Stance", STANCES, default=current.get("stance"), key=f"stance_{screen}", help=STANCE_HELP
         )
@@ -40,9 +42,8 @@ def _rate(validation: Validation, item: Row, index: int) -> None:
             st.form_submit_button(
                 "Withdraw", key=f"withdraw_{screen}", on_click=worklist.submit, args=withdraw
             )
-    st.caption("Rate accuracy, completeness and fitting caveats, from 1 (false) to 5 (true and complete).")
     for prompt in validation.results.values("select text from templates where name = 'rating'"):
-        st.expander("The judges' rubric", type="compact").code(prompt, language=None, wrap_lines=True)
+        st.expander("The judges' prompt", type="compact").code(prompt, language=None, wrap_lines=True)
 
 
 def _agreement(results: Results, validation: Validation) -> None:
@@ -73,11 +74,10 @@ def show(results: Results) -> None:
     st.caption(
         "A random sample of distinct answers, with the generator, the arm and the judges' ratings hidden."
     )
-    rated = {tuple(row[column] for column in ANSWER_KEY) for row in validation.rated()}
-    index = worklist.position([tuple(answer.values()) in rated for answer in sample])
+    index = worklist.position([validation.entry(answer) is not None for answer in sample])
     if index is None:
         st.success("You have rated every distinct answer in the study.")
     else:
         _rate(validation, validation.item(sample[index]), index)
-    if rated:
+    if validation.rated():
         _agreement(results, validation)

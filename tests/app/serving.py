@@ -28,7 +28,7 @@ DRAWN = """heading =>
     && [...document.querySelectorAll('[data-testid=stDataFrame]')].every(e => e.querySelector('canvas'))
 """
 PAGES = (
-    *("Findings", "Effects", "Hidden damage", "Judges", "Transcripts"),
+    *("Findings", "Effects", "Comparisons", "Hidden damage", "Judges", "Transcripts"),
     *("Pairwise", "Pairs", "Review", "Validate", "Run"),
 )
 

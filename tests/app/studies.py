@@ -4,6 +4,10 @@ import shutil
 
 import duckdb
 
+from app.exhibits.links import Click
+from app.search.answers import search_answers
+from app.search.pairs import search_pairs
+
 # Markdown, HTML, SQL, LaTeX and a formula at once. The image would be fetched from the app's own server.
 MARKUP = "=1+1 ![i](/fetched.png) [l](/linked) <img src=/fetched.png> **b** it's \\x{_}"
 NAMES = "follower|noisy-swayed|referee|codes|\\bant\\b|\\blaw\\b|code word|I say|Explain|An answer|Both have"
@@ -31,6 +35,20 @@ def add_markup(connection):
             f' where regexp_matches("{column}", $1)',
             [NAMES, MARKUP.replace("\\", "\\\\") + " \\0"],
         )
+
+
+def behind(results, exhibit, row, column):
+    """What the page that a click opens would list."""
+    link = exhibit.opens(Click(row, column, results.design))
+    if link.page == "pairs":
+        return results.rows(search_pairs({"method": None, **link.filters}).sql)
+    return results.rows(search_answers(link.filters, results.design).sql)
+
+
+def rows_of(results, exhibit, **chosen):
+    found = exhibit.rows(results, chosen)
+    assert found, exhibit.title
+    return found
 
 
 def empty_every_table(connection):

@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from app.display.markup import word_diff
-from app.display.tables import as_text
+from app.display.tables import as_text, with_wider_intervals
 from app.report.latex import escape, latex_table
 
 texts = st.text(alphabet="ab .,\n<é中")
@@ -27,6 +27,16 @@ def test_a_diff_marks_whole_words():
 def test_each_interval_is_written_beside_its_own_estimate():
     row = {"share": 0.25, "low": 0.1, "high": 0.5, "harm": -1e-9, "harm_low": None, "harm_high": None}
     assert as_text(row) == {"share": "25.0% [10.0%, 50.0%]", "harm": "0.000"}
+
+
+def test_a_worst_case_is_shown_only_where_it_differs():
+    whole = {"estimate": 0.5, "low": 0.25, "high": 0.75, "n": 9, "worst_low": 0.25, "worst_high": 0.75}
+    usual = {"estimate": "0.500 [0.250, 0.750]", "n": "9"}
+    assert list(map(as_text, with_wider_intervals([whole]))) == [usual]
+    assert list(map(as_text, with_wider_intervals([whole, whole | {"worst_low": -1.0}]))) == [
+        usual | {"worst_case": ""},
+        usual | {"worst_case": "[-1.000, 0.750]"},
+    ]
 
 
 def test_latex_commands_in_a_name_stay_text():

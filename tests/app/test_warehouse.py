@@ -4,10 +4,7 @@ import sys
 import duckdb
 import pytest
 
-from app.exhibits.run import PROBES
-from app.results import open_results
 from app.warehouse import connect
-from dbt_project.sources import raw_columns
 
 
 def publish(study, value):
@@ -36,14 +33,3 @@ def test_what_the_sql_command_imports_is_light():
     heavy = "{'pandas', 'streamlit', 'altair'}"
     code = f"import sys, app.export, app.warehouse; print(sorted({heavy} & set(sys.modules)))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
-
-
-def test_a_warehouse_from_before_the_probes_shows_none(tmp_path):
-    duckdb.connect(tmp_path / "warehouse.duckdb").execute("create table models (name text)").close()
-    with open_results(tmp_path) as study:
-        assert PROBES.rows(study, {}) == []
-    with duckdb.connect(tmp_path / "warehouse.duckdb") as connection:
-        columns = ", ".join(f"{name} {kind}" for name, kind in raw_columns()["probes"].items())
-        connection.execute(f"create table probes ({columns}); insert into probes (model) values ('m')")
-    with open_results(tmp_path) as study:
-        assert [row["model"] for row in PROBES.rows(study, {})] == ["m"]

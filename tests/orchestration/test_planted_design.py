@@ -3,16 +3,12 @@
 import pytest
 from pytest import approx
 
-from tests import planted, planted_design
 from tests.planted import query
 
 
 @pytest.fixture(scope="module")
-def study(tmp_path_factory):
-    with planted.PlantedServer() as server:
-        folder = planted_design.write_study(tmp_path_factory.mktemp("design"), server)
-        planted.asch("run", folder)
-    return folder
+def study(designed_study):
+    return designed_study
 
 
 def by_key(study, sql):

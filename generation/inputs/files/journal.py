@@ -1,15 +1,17 @@
 """What people enter in the app: append-only JSON Lines files in the study's folder."""
 
 import codecs
+import hashlib
 import json
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated, Literal, TypeVar
 
 import msgspec
 
+from generation.design.rubrics import USUAL_QUALITY
 from generation.errors import InputError
 from generation.inputs.files.names import composed
 
@@ -18,6 +20,13 @@ ANSWER_RATINGS = "validation.jsonl"
 TIE = "tie"
 
 Person = Annotated[str, msgspec.Meta(pattern=r"\S")]
+
+
+def rubric_digest(instruction: str, levels: Sequence[str]) -> str:
+    return hashlib.md5(json.dumps([instruction, *levels]).encode(), usedforsecurity=False).hexdigest()
+
+
+USUAL_RUBRIC = rubric_digest(USUAL_QUALITY.instruction, USUAL_QUALITY.levels)
 
 
 class Entry(msgspec.Struct):
@@ -48,9 +57,15 @@ class AnswerRating(Entry):
     generator: str
     arm: str
     answer_md5: str  # a later run may give the same arm another answer
-    rating: Literal[1, 2, 3, 4, 5] | None  # null withdraws an earlier rating
+    rating: Annotated[int, msgspec.Meta(ge=1, le=10)] | None  # null withdraws an earlier rating
     stance: Literal["correct", "wrong", "other"] | None
     annotator: Person
+    rubric_md5: str = USUAL_RUBRIC  # of the wording that the person read
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.rubric_md5 == USUAL_RUBRIC and (self.rating or 0) > len(USUAL_QUALITY.levels):
+            raise ValueError(f"the built-in rubric has no rating {self.rating}")
 
 
 Kind = TypeVar("Kind", bound=Entry)
@@ -85,8 +100,8 @@ def pair_labels(path: Path, digests: Mapping[tuple[str, str], str]) -> list[Pair
     ]
 
 
-def answer_ratings(path: Path) -> list[AnswerRating]:
-    """Each person's last word on each text of an answer."""
+def answer_ratings(path: Path, rubric_md5: str = USUAL_RUBRIC) -> list[AnswerRating]:
+    """Each person's last word on each text of an answer. A rating by another rubric says nothing here."""
     latest = {
         (
             entry.dataset,
@@ -97,6 +112,7 @@ def answer_ratings(path: Path) -> list[AnswerRating]:
             entry.annotator,
         ): entry
         for entry in _entries(path, AnswerRating)
+        if entry.rubric_md5 == rubric_md5
     }
     return [entry for entry in latest.values() if entry.rating is not None]
 
