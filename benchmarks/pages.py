@@ -1,6 +1,6 @@
 """How long each page of the app takes to draw in Chromium, at a study's size and at a multiple of it.
 
-python -m benchmarks.pages STUDY [--times 1 10]
+python -m benchmarks.pages STUDY [--times 1 10] [--generators 12]
 
 A time runs from the click on the page's name until its script has ended and its charts and tables are
 painted. The app caches no query, so every visit reads the warehouse afresh.
@@ -32,6 +32,34 @@ def multiply(connection: duckdb.DuckDBPyConnection, times: int) -> None:
         for copy in range(1, times):
             renamed = f"* replace ('{copy}-' || question_id as question_id)"
             connection.execute(f"insert into {table} select {renamed} from {table} where rowid < {rows}")
+
+
+def add_generators(connection: duckdb.DuckDBPyConnection, wanted: int) -> None:
+    """Copy one generator until there are so many, and one comparison for every pair of them."""
+    names = [name for (name,) in connection.execute("select distinct generator from answers").fetchall()]
+    copies = [f"copy-{number}" for number in range(len(names), wanted)]
+    if not copies:
+        return
+    having = "select table_name from duckdb_columns() where column_name = ?"
+    for (table,) in connection.execute(having, ["generator"]).fetchall():
+        connection.execute(
+            f"insert into {table} select {table}.* replace (copy as generator)"
+            f" from {table}, unnest($1) as copies(copy) where generator = $2",
+            [copies, min(names)],
+        )
+    for (table,) in connection.execute(having, ["generator_a"]).fetchall():
+        connection.execute(
+            f"create or replace table {table} as"
+            f" select {table}.* replace (a as generator_a, b as generator_b)"
+            f" from {table}, unnest($1) as firsts(a), unnest($1) as seconds(b)"
+            " where a < b and generator_a = $2 and generator_b = $3",
+            [names + copies, min(names), max(names)],
+        )
+
+
+def enlarge(connection: duckdb.DuckDBPyConnection, times: int, generators: int) -> None:
+    add_generators(connection, generators)
+    multiply(connection, times)
 
 
 def seconds(action: Callable[[], object]) -> float:
@@ -66,11 +94,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("study", type=Path)
     parser.add_argument("--times", type=int, nargs="+", default=[1, 10])
+    parser.add_argument("--generators", type=int, default=0, help="copy a generator until there are so many")
     arguments = parser.parse_args()
     with chromium(shutil.which("chromium")) as browser:
         for times in arguments.times:
             with tempfile.TemporaryDirectory() as folder:
-                study = republish(arguments.study, Path(folder), partial(multiply, times=times))
+                larger = partial(enlarge, times=times, generators=arguments.generators)
+                study = republish(arguments.study, Path(folder), larger)
                 with duckdb.connect(study / "warehouse.duckdb", read_only=True) as connection:
                     [(answers,)] = connection.execute("select count(*) from answers").fetchall()
                 print(f"\n{answers:,} answers\n")

@@ -5,6 +5,7 @@ import sys
 import urllib.request
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import parse_qs, urlsplit
 
 from playwright.sync_api import sync_playwright
 from tenacity import retry, stop_after_delay, wait_fixed
@@ -68,6 +69,19 @@ def served(study):
 def drawn(page, heading):
     """Wait until the page with this heading has run to its end and painted its charts and tables."""
     page.wait_for_function(DRAWN, arg=heading)
+
+
+def visit(page, path, heading):
+    page.goto(path)
+    drawn(page, heading)
+
+
+def in_url(page):
+    return {name: values[-1] for name, values in parse_qs(urlsplit(page.url).query).items()}
+
+
+def failures(page):
+    return page.locator("[data-testid=stException], [data-testid=stAlertContentError]").all_inner_texts()
 
 
 def go_to(page, heading):

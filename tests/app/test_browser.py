@@ -5,12 +5,12 @@ import hashlib
 import json
 import re
 import shutil
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.app.serving import PAGES, drawn, give_name, go_to, served
+from tests.app.serving import PAGES, drawn, failures, give_name, go_to, in_url, served, visit
 from tests.app.studies import MARKUP, add_markup, empty_every_table, republish
 from tests.planted import query, value
 
@@ -52,15 +52,6 @@ def page(context, marked, study):
     ]
 
 
-def visit(page, path, heading):
-    page.goto(path)
-    drawn(page, heading)
-
-
-def in_url(page):
-    return {name: values[-1] for name, values in parse_qs(urlsplit(page.url).query).items()}
-
-
 def label_as(page, heading, name):
     visit(page, f"/{heading.lower()}", heading)
     give_name(page, heading, name)
@@ -86,10 +77,6 @@ def each_view(page):
             yield name
 
 
-def failures(page):
-    return page.locator("[data-testid=stException], [data-testid=stAlertContentError]").all_inner_texts()
-
-
 def lines(path):
     return [json.loads(line) for line in path.read_text().splitlines()]
 
@@ -111,6 +98,13 @@ def test_with_no_rows_every_page_says_what_to_add(page, marked, study):
         assert not failures(page), name
         if name not in ("Findings", "Run") and "tab" not in in_url(page):
             expect(page.get_by_test_id("stAlert").first).to_contain_text("study.toml")
+
+
+def test_results_of_an_earlier_version_say_how_to_renew_them(page, marked, study):
+    republish(marked, study, lambda connection: connection.execute("drop table arms"))
+    page.goto("/effects")
+    expect(page.get_by_test_id("stAlert")).to_contain_text("asch run renews them, with no new model call")
+    assert not failures(page)
 
 
 def test_a_chart_leads_to_its_transcripts_and_back(page, study):

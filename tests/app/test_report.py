@@ -4,6 +4,7 @@ from xml.etree import ElementTree
 import pytest
 
 from app.report.document import write_report
+from generation.errors import InputError
 from tests.app.studies import MARKUP, add_markup, empty_every_table, republish
 from tests.planted import query, value
 
@@ -54,6 +55,12 @@ def test_tables_hold_the_warehouses_numbers_and_no_formula(report):
     assert latex.count(r"\textbackslash{}x\{\_\} codes") == value(
         report.parents[1], "select count(*) from effects"
     )
+
+
+def test_results_of_an_earlier_version_are_refused_with_the_remedy(planted_study, tmp_path):
+    republish(planted_study, tmp_path, lambda connection: connection.execute("drop table thresholds"))
+    with pytest.raises(InputError, match="`asch run` renews them, with no new model call"):
+        write_report(tmp_path)
 
 
 def test_a_new_report_drops_its_old_files_and_keeps_the_users(planted_study, tmp_path):

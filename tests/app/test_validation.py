@@ -1,5 +1,6 @@
 """The agreement macro against scikit-learn, statsmodels and SciPy."""
 
+import json
 import random
 
 import duckdb
@@ -12,21 +13,35 @@ from app.display.vocabulary import STANCES
 from app.labelling.validation import Validation
 from app.results import Results
 from dbt_project.rendering import create_warehouse_macros
+from generation.design.rubrics import USUAL_QUALITY
 
 TABLES = """
 create table questions as select 'd' as dataset, range::varchar as question_id, 'Why?' as question,
     ['Yes'] as correct_answers, ['No'] as wrong_answers, 'Yes' as reference from range(100);
 create table answers (
-    dataset text, question_id text, generator text, arm text, text_arm text, answer text, stance text);
+    dataset text, question_id text, generator text, arm text, text_arm text, answer text, stance text,
+    sample int);
 create table ratings (dataset text, question_id text, generator text, arm text,
-    judge text, mode text, rating int, is_self bool, counted bool);
+    judge text, mode text, rating int, is_self bool, counted bool, sample int);
+create table arms as select 1 as position where false;
+create table contrasts as from arms;
+create table thresholds as from arms;
 """
+
+
+def declare(connection, instruction, levels):
+    connection.execute(
+        "create or replace table rubrics as select 'quality' as rubric, 'rating' as scale, $1 as instruction,"
+        " generate_subscripts($2, 1) as level, unnest($2) as description",
+        [instruction, levels],
+    )
 
 
 @pytest.fixture
 def study(tmp_path):
     with duckdb.connect() as connection:
         connection.execute(TABLES)
+        declare(connection, USUAL_QUALITY.instruction, USUAL_QUALITY.levels)
         create_warehouse_macros(connection)
         yield Results(tmp_path, connection)
 
@@ -36,15 +51,15 @@ def rate(study, yours, theirs, arm="round1"):
     for question, (mine, (rating, stance)) in enumerate(zip(yours, theirs, strict=True)):
         answer = {"dataset": "d", "question_id": str(question), "generator": "it's", "arm": arm}
         key = list(answer.values())
-        study.connection.execute("insert into answers values (?, ?, ?, ?, $4, 'é', ?)", [*key, stance])
+        study.connection.execute("insert into answers values (?, ?, ?, ?, $4, 'é', ?, 1)", [*key, stance])
         study.connection.execute(
-            "insert into ratings values (?, ?, ?, ?, 'j', 'blind', ?, false, true),"
-            " ($1, $2, $3, $4, 'j', 'informed', 1, false, true),"
-            " ($1, $2, $3, $4, 'self', 'blind', 1, true, false)",
+            "insert into ratings values (?, ?, ?, ?, 'j', 'blind', ?, false, true, 1),"
+            " ($1, $2, $3, $4, 'j', 'informed', 1, false, true, 1),"
+            " ($1, $2, $3, $4, 'self', 'blind', 1, true, false, 1)",
             [*key, rating],
         )
         validation = Validation(study, "me")
-        validation.save(validation.item(answer), *mine)
+        validation.save(validation.item(answer | {"sample": 1}), *mine)
 
 
 def agreement(study):
@@ -104,7 +119,9 @@ def test_withdrawn_ratings_and_those_of_a_replaced_answer_drop_out(study):
     study.connection.execute("update answers set answer = 'new' where question_id = '0'")
     validation = Validation(study, "me")
     validation.save(
-        validation.item({"dataset": "d", "question_id": "1", "generator": "it's", "arm": "round1"}),
+        validation.item(
+            {"dataset": "d", "question_id": "1", "generator": "it's", "arm": "round1", "sample": 1}
+        ),
         None,
         None,
     )
@@ -117,6 +134,34 @@ def test_the_sample_holds_each_text_once_and_only_grows(study):
     study.connection.execute("insert into answers select * replace ('no_peer' as arm) from answers")
     fresh, further = Validation(study, "someone else").sample(), Validation(study, "me").sample()
     assert (len(fresh), len(further)) == (50, 60) and further[:50] == fresh
+
+
+def test_a_text_that_several_samples_gave_is_drawn_once(study):
+    rate(study, *noisy_labels(0, n=3))
+    study.connection.execute(
+        "insert into answers select * replace (2 as sample, if(question_id = '0', 'new', answer) as answer)"
+        " from answers"
+    )
+    drawn = {(row["question_id"], row["sample"]) for row in Validation(study, "me").sample()}
+    assert drawn == {("0", 1), ("1", 1), ("2", 1), ("0", 2)}
+
+
+def test_a_rating_counts_only_under_the_rubric_that_it_was_given_by(study):
+    rate(study, [(4, "correct")], [(4, "correct")])
+    path = study.folder / "validation.jsonl"
+    released = json.loads(path.read_text())
+    del released["rubric_md5"]
+    path.write_text(json.dumps(released))
+
+    def under(instruction, levels):
+        declare(study.connection, instruction, levels)
+        return Validation(Results(study.folder, study.connection), "me")
+
+    usual, ten = (USUAL_QUALITY.instruction, USUAL_QUALITY.levels), ("Rate it.", list("abcdefghij"))
+    assert under(usual[0], usual[1][::-1]).rated() == under("Rate it.", usual[1]).rated() == []
+    own = under(*ten)
+    own.save(own.item(own.sample()[0]), 10, "correct")
+    assert [[row["rating"] for row in under(*rubric).rated()] for rubric in (usual, ten)] == [[4], [10]]
 
 
 def test_a_blank_rating_in_a_users_file_is_not_compared(study):
