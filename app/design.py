@@ -24,7 +24,7 @@ class Design:
         contrasts = rows("from contrasts order by position")
         rubrics = rows(
             "select rubric, scale, instruction, list(description order by level) as levels from rubrics"
-            f" group by all order by rubric != '{QUALITY}', rubric"
+            f" group by rubric, scale, instruction order by rubric != '{QUALITY}', rubric"
         )
         return cls(
             {row["arm"]: row for row in rows("from arms order by position")},
