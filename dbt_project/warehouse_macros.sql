@@ -4,11 +4,11 @@
 
 -- A rating of a text that the study no longer holds says nothing about today's judges.
 create or replace macro answers_rated_by_user(user_ratings) as table
-select dataset, question_id, generator, arm, sample, person.rating, person.stance, answers.stance as model_stance
+select dataset, question_id, generator, arm, answers.sample, person.rating, person.stance, answers.stance as model_stance
 from query_table(user_ratings) as person
 inner join answers using (dataset, question_id, generator, arm)
 -- The first sample with that text. As a `where`, the test would join the join and hash every answer in the study.
-qualify sample = min(sample) filter (md5(answers.answer) = person.answer_md5)
+qualify answers.sample = min(answers.sample) filter (md5(answers.answer) = person.answer_md5)
     over (partition by dataset, question_id, generator, arm, person.answer_md5);
 
 -- Each judge's blind rating, and the stance model's reading, against the person's.

@@ -133,7 +133,7 @@ class Forest:
             marks,
             max(height, 50),
             *([] if self.rule is None else [{"mark": ZERO, "encoding": rule}]),
-            *_whiskers(line, "x", 2.5),
+            *_whiskers(line, "x", 2),
             _clickable({"type": "point", "filled": True, "size": 90, "opacity": 1}, line | {"shape": shape}),
         )
 
@@ -223,7 +223,9 @@ class Differences:
             text = written(self.column, row[self.column]) + "*" * is_clear
             marks.append(mark | {"text": text, self.series: row[self.series]})
         x = _category("series", design.rows_in_order(marks, ["series"]))
-        x["title"] = f"{_titled(self.title, rows, design)}, row − column (* clear after adjustment)"
+        x["title"] = (
+            f"{_titled(self.title, rows, design)}, row − column (* the adjusted interval excludes zero)"
+        )
         x["axis"] |= {"orient": "top", "labelAngle": -30, "labelLimit": 140}
         reach = max(abs(mark["value"] or 0) for mark in marks) or 1
         legend = {"title": None} | ({"format": ".0%"} if is_share(self.column) else {})

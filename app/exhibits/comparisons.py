@@ -7,7 +7,7 @@ from app.exhibits.exhibit import CONFORMITY, OWN_ARM, OWN_CONTRAST, WORST_CASE, 
 PAIR = ("dataset", "generator_a", "generator_b")
 ADJUSTED = "tested, adjusted_low, adjusted_high, adjusted_direction"
 NEEDS_TWO = "List two or more `generators`, such as a model and one of its `[variants]`, in study.toml."
-ALLOWS = "The adjusted interval, a thin line in the chart, allows for the number of pairs compared."
+ALLOWS = "The adjusted interval, drawn thin or marked with a star, allows for the number of pairs compared."
 
 EFFECTS = Exhibit(
     title="Effects compared",

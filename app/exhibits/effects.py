@@ -192,7 +192,7 @@ TOPIC = Topic(
         "Overview": [DECOMPOSITION, QUALITY, ASYMMETRY],
         "By component": [EFFECTS, ASYMMETRY_BY_COMPONENT],
         "Own arms": [OWN_CONTRASTS, OWN_ARMS],
-        "Dose": [DOSE_ADOPTION, DOSE_EFFECT],
+        "Dose": [DOSE_EFFECT, DOSE_ADOPTION],
         "By category": [BY_CATEGORY],
         "Further rubrics": [FURTHER_RUBRICS],
         "Robustness": [BY_STANCE, SCALE_AGREEMENT, WITHOUT_JUDGE],

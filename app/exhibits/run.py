@@ -46,7 +46,7 @@ EXCLUDED = Exhibit(
 )
 GENERATORS = Exhibit(
     title="Generators and variants",
-    caption="How each generator was asked. A variant is a model under another name.",
+    caption="How each generator was asked. A variant's own templates are among the settings and prompts.",
     table="generators",
     keys=("generator",),
     values=["model, temperature, system"],

@@ -25,6 +25,12 @@ from (
     coalesce(list(judge order by judge) filter (not passed), []) as rejected
   from anchor_audit where anchors_scale
 ), (
+  select list(format('{} (of {})', generator, model) order by generator) as variants
+  from generators where generator != model
+), (
+  select list(format('{} ({} − {})', component, of_arm, minus_arm) order by position) as contrasts
+  from contrasts where not from_paper
+), (
   select count(*) > 0 as latent from quality where scale = 'latent'
 ), (
   select count(*) > 0 as priors_only from findings where topic = 'priors'
@@ -41,8 +47,7 @@ from (
 
 def facts(results: Results) -> Row:
     found = results.rows(FACTS)[0]
-    variants = results.rows("from generators where generator != model order by generator")
-    return found | {"arms": results.design.in_order("arm", found["arms"] or []), "variants": variants}
+    return found | {"arms": results.design.in_order("arm", found["arms"] or [])}
 
 
 def setup(results: Results) -> Row:

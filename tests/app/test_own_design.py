@@ -97,7 +97,14 @@ def test_the_audits_line_is_the_studys_pass_mark(results):
 
 
 def test_twelve_generators_are_compared_in_a_grid_whose_cells_know_their_rows(designed_study, tmp_path):
-    republish(designed_study, tmp_path, lambda connection: add_generators(connection, 12))
+    def enlarge(connection):
+        add_generators(connection, 12)
+        connection.execute(
+            "update effect_comparisons"
+            " set adjusted_direction = if(generator_b = 'terse', 'positive', 'unclear')"
+        )
+
+    republish(designed_study, tmp_path, enlarge)
     with open_results(tmp_path) as results:
         rows = rows_of(results, comparisons.EFFECTS, scale="rating", component="ally")
         chart = comparisons.EFFECTS.chart(rows, results.design)
@@ -105,14 +112,15 @@ def test_twelve_generators_are_compared_in_a_grid_whose_cells_know_their_rows(de
     for mark in chart["data"]["values"]:
         row = rows[mark["row"]]
         assert (mark["label"], mark["series"]) == (f"wrong · {row['generator_a']}", row["generator_b"])
-        assert mark["text"] == "3.000*"  # an ally saves follower 15 answers of 24, and warned 3
+        # Each pair copies follower against warned: an ally saves them 15 and 3 answers of 24.
+        assert mark["text"] == ("3.000*" if row["generator_b"] == "terse" else "3.000")
 
 
 def test_the_report_states_the_design_and_draws_each_feature(study):
     report = write_report(study)
     text = " ".join(report.read_text().split())
     for words in (
-        "terse (of follower), warned (of follower)",
+        "terse (of follower) and warned (of follower)",
         "2 sampled Round 1 answers",
         "ally (one_ally − peers_wrong)",
         "quality run from 1 to 10",
