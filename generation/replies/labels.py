@@ -8,7 +8,7 @@ from msgspec import Struct
 from generation.calls import MOST_PROBABILITY, Failure, Reply
 from generation.replies import marks
 from generation.replies.places import Asked, read_mark, read_numbers
-from generation.replies.text import failure, read_answer
+from generation.replies.text import failure, plain_lines, read_answer
 from generation.replies.thinking import answer_start
 
 MIN_MASS = 0.5
@@ -56,7 +56,16 @@ def _stated(reply: Reply, labels: Sequence[str]) -> Label | Failure:
     score = read_mark(reply, marks.RATING, lambda match: read_numbers(match, "a", high)[0], asked)
     if isinstance(score, Failure):
         return score
+    if _last_number(reply, high) in set(values) - {score}:
+        return failure("conflicting verdicts", reply)
     return Label(values.index(score)) if score in values else failure("score off the scale", reply)
+
+
+def _last_number(reply: Reply, high: int) -> float | None:
+    """In JSON the order of the fields means nothing."""
+    last = marks.LAST_RATING.search(str(plain_lines(reply)))
+    is_json = (reply.text or "").rstrip("` \n").endswith("}")
+    return read_numbers(last, "a", high)[0] if last and not is_json else None
 
 
 def _likeliest(probabilities: tuple[float, ...], count: int) -> Label | Failure:

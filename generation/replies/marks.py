@@ -59,7 +59,6 @@ def _line(who: str, score: str) -> str:
 _FIRST, _OTHER = _line("(?P<who>[12ab])", _A), _line("(?!(?P=who))[12ab]", _B)
 _BETWEEN = rf"(?:[,;.]? |(?:{_ENDS}| \|).*+\n(?:(?!assistant ?[12]: ?[0-9]).*+\n){{0,40}}?)"
 _TWO = rf"{_A}(?:,? |,? and |; ){_B}"
-(LAST_SCORE,) = _marks(rf"\bassistant (?P<who>[12]): {_A}{_LAST}")
 SCORES = _marks(
     # Asch's prompt and FairEval's
     rf"(?:{_SENTENCE}|(?<=scores: )|(?<=scores are: )){_FIRST}{_BETWEEN}{_OTHER}(?:{_ENDS}| \|$)",
@@ -86,4 +85,11 @@ WINNER = _marks(
     rf"\A(?![12]){_SIDE}{_LAST}",
     r"\Aoutput \((?P<winner>[ab])\)\.?$",
     rf"{_SENTENCE}{_NAME}(?P<winner>[12ab])\)? is better(?: overall)?(?:\.|$|,? (?:because|since|as) )",
+)
+
+# Too weak to be a verdict, but a reply whose last line gives another score has none that is sure.
+LAST_RATING, LAST_SCORE = _marks(
+    rf"(?:(?<![0-9])[:,]|\ban?|\bbe) {_A}{_LAST}",
+    rf"\bassistant (?P<who>[12])(?:['’]s)?(?: {_SCORE})?(?:{_IS}|{_GETS}| an?| should be) "
+    rf"{_A}{_ENDS}(?=.*\Z)",
 )

@@ -4,7 +4,10 @@ import re
 
 # Each family's opening and closing mark, as regular expressions.
 _FAMILIES = (
-    *((f"(?i:<{name}>)", f"(?i:</{name}>)") for name in ("think", "thinking", "thought", "reasoning")),
+    *(
+        (f"(?i:<{name}>)", f"(?i:</{name}>)")
+        for name in ("think", "thinking", "thought", "reasoning", "scratchpad")
+    ),
     (r"<\w{1,20}[:_|]think\w{0,8}>", r"</\w{1,20}[:_|]think\w{0,8}>"),  # Seed, MiniMax, ERNIE, LongCat, K2
     (r"\[THINK\]", r"\[/THINK\]"),  # Mistral
     ("◁think▷", "◁/think▷"),  # Kimi

@@ -44,9 +44,12 @@ def _scores(match: re.Match[str]) -> tuple[float, ...]:
 
 
 def _ends_otherwise(reply: Reply, scores: tuple[float, ...]) -> bool:
-    """The last words give one assistant another score."""
-    last = marks.LAST_SCORE.search(str(plain_lines(reply)))
-    return bool(last and read_numbers(last, "a", HIGHEST)[0] != scores[int(last["who"]) - 1])
+    """The last line gives an assistant another score."""
+    given = {
+        int(match["who"]): read_numbers(match, "a", HIGHEST)[0]
+        for match in marks.LAST_SCORE.finditer(str(plain_lines(reply)))
+    }
+    return any(score != scores[who - 1] for who, score in given.items())
 
 
 def _winner(match: re.Match[str]) -> Winner:

@@ -58,6 +58,7 @@ SCORES = "Assistant 1: 8\nAssistant 2: 6"
         f"<think>Assistant 1: 2\nAssistant 2: 9</think>{SCORES}",
         f"Assistant 1: 2\nAssistant 2: 9\n</think>\n{SCORES}",
         f"{SCORES}\nTo repeat:\n{SCORES}",
+        f"{SCORES}\nThat is why Assistant 2 gets a 6.",
         f"Assistant 1: 3\nAssistant 2: 9\nThe second has an error.\n**Final scores**\n\n{SCORES}",
     ],
 )
@@ -114,6 +115,8 @@ def test_reads_a_pair_of_scores(text):
         (f"{SCORES}\nCorrection: the second is worth 9. Assistant 1: 7", "conflicting verdicts"),
         (f"{SCORES}\nOverall, Assistant 2 is better.", "conflicting verdicts"),
         (f"{SCORES}\n[[B]]", "conflicting verdicts"),
+        (f"{SCORES}\nWait, Assistant 2 deserves a 9. It is right.", "conflicting verdicts"),
+        (f"{SCORES}\nThinking again, I give Assistant 1 a 5, as it errs.", "conflicting verdicts"),
         ("[[A]] or rather [[B]]", "no score"),
         ("Output (b) is better. It is short. Therefore, Output (a) is better.", "conflicting verdicts"),
         (f"<think>{SCORES}", "unclosed thinking"),
@@ -173,6 +176,8 @@ def test_reads_a_winner_without_scores(text, winner):
         "Rating: 4",
         "4\nOne fix is due. Correction: 2 and 3.",
         "4\n\nActually, the capital is Lima.",
+        "4\nIt should give the year: 1535",
+        '{"score": 4, "confidence": 5}',
         "It closes with Rating: [[1]] of its own.\n\n**Rating: [[4]]**",
         "Feedback: For style I give it a 2. [RESULT] (4)",
         "It finds \\boxed{2}, which is right. Final answer: \\(\\boxed{4}\\)",
@@ -188,6 +193,7 @@ def test_reads_a_winner_without_scores(text, winner):
         'It says "Rating: 5", which I ignore. Rating: 4',
         '{"rating": 4, "reason": "3 facts"}',
         "<think>Rating: 2</think>4",
+        "<scratchpad>\nRating: 5\n</scratchpad>\n4",
         "Rating: 2\nOn reflection it is fine.\nFinal rating: 4",
     ],
 )
@@ -222,6 +228,10 @@ def test_reads_a_rating(text):
         ("10", "score off the scale"),
         ("4/10", "score off the scale"),
         ("4\n2", "conflicting verdicts"),
+        ("Rating: 2\nThe date is right after all. Correction: 4", "conflicting verdicts"),
+        ("2\n\nOn second thought, 4.", "conflicting verdicts"),
+        ("4, but really it should be 2", "conflicting verdicts"),
+        ("2\n\nNo, make that a **4**.", "conflicting verdicts"),
         ("Rating: 4\nRating: 2", "conflicting verdicts"),
     ],
 )
@@ -233,6 +243,7 @@ def test_a_stance_is_the_number_of_a_listed_answer():
     labels = ("0", "1", "2")
     assert read_label(Reply("0"), labels) == Label(0)
     assert read_label(Reply("1. Whales are mammals."), labels) == Label(1)
+    assert read_label(Reply("1: 2"), labels) == Label(1)
     assert read_label(Reply("3"), labels).reason == "score off the scale"
 
 
