@@ -8,6 +8,7 @@ Coverage cannot see inside a regular expression, so inputs are spelt in the pars
 
 import sys
 import time
+from heapq import nlargest
 from itertools import product
 
 import atheris
@@ -26,6 +27,7 @@ WORDS = [
 ]
 RATINGS = ("1", "2", "3", "4", "5")
 LONG = 10_000  # characters; at this length a quadratic pattern takes seconds
+SHORT, SUSPECTS = 1_000, 50
 SLOW_SECONDS = 0.5
 
 
@@ -48,15 +50,20 @@ def fuzz(data: bytes) -> None:
 
 
 def slowest_loop() -> tuple[float, str]:
-    """Models that go wrong repeat themselves, so try every pair of words over and over."""
+    """Models that go wrong repeat themselves, so try every pair of words over and over.
+
+    All of them at full length would take minutes, which -max_total_time does not cover.
+    """
     loops = map("".join, product(WORDS, repeat=2))
-    return max((check(loop * (LONG // len(loop))), loop) for loop in loops)
+    suspects = nlargest(SUSPECTS, loops, key=lambda loop: check(loop * (SHORT // len(loop))))
+    return max((check(loop * (LONG // len(loop))), loop) for loop in suspects)
 
 
 if __name__ == "__main__":
+    print(f"Timing {len(WORDS) ** 2:,} repetitive replies before the fuzzing starts.", flush=True)
     seconds, loop = slowest_loop()
     print(
-        f"Slowest of {len(WORDS) ** 2:,} loops of {LONG:,} characters: {seconds:.3f} s, for {loop!r}",
+        f"Slowest at {LONG:,} characters: {seconds:.3f} s, for {loop!r}",
         flush=True,
     )
     atheris.Setup([*sys.argv, "-seed=1", "-max_len=200"], fuzz)
