@@ -7,6 +7,7 @@ from generation.calls.tasks import Place, Task
 from generation.design.models import ModelSettings
 from generation.engines.opening import check_model
 from generation.errors import InputError
+from generation.stages.ratings import read_rating
 from tests.generation.engines.servers import ask
 
 CHAT = (Message("user", "Rate it."),)
@@ -188,3 +189,24 @@ def test_an_api_version_ends_every_address(serve, monkeypatch):
     ask(settings, [SCORE])
     assert server.paths == ["/d/chat/completions?api-version=2024-10-21"]
     assert server.headers[0]["api-key"] == "abcdefgh"
+
+
+@pytest.mark.parametrize(
+    ("text", "tokens", "rating", "expected"),
+    [
+        ("10", [{"10": 0.6, "9": 0.3, "1": 0.1}], 10, 8.8),
+        ("10", [{"1": 0.8, "9": 0.2}, {"0": 0.75, "<|im_end|>": 0.25}], 10, 8.0),
+        ("1", [{"1": 0.8, "2": 0.2}, {"<|im_end|>": 0.75, "0": 0.25}], 1, 3.0),
+        ("5", [{"5": 0.5, "6": 0.4999, "1": 0.0001}], 5, 5.5),
+        # Nothing shows whether the 1 is a 1 or begins a 10, so the text is read.
+        ("9", [{"9": 0.6, "1": 0.4}], 9, 9),
+        ("1", [{"1": 0.6, "2": 0.4}], 1, 1),
+        ("10", [], 10, 10),
+    ],
+)
+def test_the_share_of_1_never_includes_that_of_10(serve, text, tokens, rating, expected):
+    labels = tuple(str(level) for level in range(1, 11))
+    logs = [{token: math.log(share) for token, share in top.items()} for top in tokens]
+    server = serve(listing("m"), lambda body: completion(text, tokens=logs))
+    read = read_rating(ask(settings_for(server), [Score(CHAT, labels)])[0], labels)
+    assert (read["rating"], read["expected_rating"]) == (rating, pytest.approx(expected, abs=1e-3))
