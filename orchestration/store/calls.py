@@ -9,9 +9,10 @@ from pathlib import Path
 import msgspec
 import pyarrow as pa
 
-from generation.calls import Failure, Outcome, Reply
+from generation.calls import Outcome, Reply
 from generation.calls.runner import Usage
 from generation.calls.tasks import Step
+from orchestration.store.failures import read_failure
 from orchestration.store.file import calls_marker, damage_explained, open_store
 from orchestration.store.key_index import KeyIndex
 
@@ -22,7 +23,6 @@ WANTED_IN_SPAN = """
 """
 
 _decode_reply = msgspec.json.Decoder(Reply).decode
-_decode_failure = msgspec.json.Decoder(Failure).decode
 
 
 class Store:
@@ -54,7 +54,9 @@ class Store:
             for span in self._index.spans(keys):
                 for key, completed, outcome in self._connection.execute(WANTED_IN_SPAN, span).fetchall():
                     if completed or not isinstance(found.get(key), Reply):
-                        found[key] = (_decode_reply if completed else _decode_failure)(outcome)
+                        found[key] = (
+                            _decode_reply(outcome) if completed else read_failure(outcome, key in found)
+                        )
         return found
 
     def save(self, key: str, step: Step, outcome: Outcome, cost: float) -> None:

@@ -1,5 +1,6 @@
 import gzip
 import hashlib
+import json
 import shutil
 import subprocess
 import sys
@@ -104,12 +105,42 @@ def test_a_store_from_a_newer_asch_is_refused_untouched(tmp_path):
     assert hashlib.sha256(path.read_bytes()).digest() == before
 
 
+def released_study(folder, version=1):
+    study = shutil.copytree(RELEASED_STORES / f"format-{version}", folder / "study")
+    (study / ".asch").mkdir()
+    (study / ".asch/store.duckdb").write_bytes(gzip.decompress((study / "store.duckdb.gz").read_bytes()))
+    return study
+
+
+@pytest.mark.parametrize(
+    ("reason", "runs", "is_finished"),
+    [("rejected", 1, True), ("server error", 1, False), ("timeout", 2, True)],
+)
+def test_a_released_failure_shows_no_key_and_is_tried_again_only_if_it_may_pass(
+    tmp_path, reason, runs, is_finished
+):
+    study = released_study(tmp_path)
+    outcome = json.dumps({"reason": reason, "detail": "HTTP 400 bad request for ?key=sk%2Dsecret%2B1"})
+    with duckdb.connect(study / ".asch/store.duckdb") as connection:
+        connection.execute(
+            "update calls set completed = false, outcome = ? "
+            "where key = (select min(key) from calls where stage = 'pairwise')",
+            [outcome],
+        )
+        for _ in range(runs - 1):
+            connection.execute("insert into calls from calls where not completed")
+    with open_workspace(study, None) as workspace:
+        assert (Step("pairwise", "referee") in finished_steps(workspace, False)) == is_finished
+        with workspace.build_database() as database:
+            assert database.connection.execute("select detail from raw.failures").fetchall() == [
+                ("HTTP 400",)
+            ]
+
+
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
 def test_every_released_format_opens_and_still_answers_its_study(tmp_path, version):
     """A change to keys, default prompts or replies fails here: users would pay for every call again."""
-    study = shutil.copytree(RELEASED_STORES / f"format-{version}", tmp_path / "study")
-    (study / ".asch").mkdir()
-    (study / ".asch/store.duckdb").write_bytes(gzip.decompress((study / "store.duckdb.gz").read_bytes()))
+    study = released_study(tmp_path, version)
     with open_workspace(study, None) as workspace:
         assert set(finished_steps(workspace, retry_unreadable=True)) == set(workspace.experiment.steps)
         collect(workspace)
