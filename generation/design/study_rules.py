@@ -26,6 +26,10 @@ def _variants_vary_a_model(study: "Study") -> None:
     refuse_taken("variants", study.variants, study.models)
     for name, variant in study.variants.items():
         _require_model(study, f"variants.{name}.of", variant.of)
+        if variant.temperature is not None and study.models[variant.of].reasons:
+            raise ValueError(
+                f"variants.{name}.temperature would change nothing: a reasoning model is sent none"
+            )
 
 
 def _models_fit_their_roles(study: "Study") -> None:

@@ -56,6 +56,12 @@ def experiment(folder, more, generators='"a"', judges='"j"'):
         ("dose = [2, 2]", {}, "names 2 twice"),
         ("samples = 2", {}, "temperature above 0.*'a'"),
         ('[variants.j]\nof = "a"', {}, "'j' is taken"),
+        (
+            '[models.r]\nengine = "openai"\nmodel = "r"\nurl = "http://localhost"\nreasoning_effort = "low"\n'
+            '[variants.v]\nof = "r"\ntemperature = 1',
+            {},
+            "would change nothing",
+        ),
         ('[variants.v]\nof = "b"', {}, r"variants.v.of names 'b'"),
         ('[variants.v]\nof = "a"', {"judges": '"v"'}, "only a generator can be a variant"),
         (
