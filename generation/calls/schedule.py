@@ -94,6 +94,11 @@ class Schedule:
             self._run_lane(by_url[None])
             while any(thread.is_alive() for thread in threads) and not self._stopping.wait(SECONDS_TO_NOTICE):
                 pass
+            if isinstance(
+                self._fatal, OverBudget
+            ):  # nobody is in a hurry, and the calls in flight are billed
+                for thread in threads:
+                    thread.join()
         finally:
             self._stopping.set()
             deadline = time.monotonic() + SECONDS_TO_WIND_DOWN

@@ -29,6 +29,7 @@ from generation.errors import InputError, RunError
 
 FIRST_WAIT, LONGEST_WAIT = 0.5, 120.0  # seconds
 _RETRIES, _TIMEOUT, _PROBE_TIMEOUT = 6, 300.0, 60.0
+_SECONDS_TO_NOTICE = 0.02
 _TRANSIENT = {failures.SERVER_ERROR, failures.CONNECTION}
 _WAITED_OUT = {failures.RATE_LIMITED, failures.TIMEOUT}  # each attempt takes minutes
 _TOO_LONG = re.compile(r"context.(length|size|window)|maximum allowed length|too long", re.IGNORECASE)
@@ -53,6 +54,20 @@ def api_key(settings: ModelSettings) -> str | None:
     return key
 
 
+def unreachable(settings: ModelSettings, url: str | None, failure: Failure) -> RunError:
+    return RunError(
+        f"No call to {settings.model} at {url} succeeds ({failure.reason}: {failure.detail}). "
+        "Mend that and run again: the replies so far are saved."
+    )
+
+
+def misnamed(settings: ModelSettings, error: CallError | None) -> InputError:
+    return InputError(
+        f"Cannot use {settings.model} at {settings.url}: {error}. "
+        "Check `model` and `url`, which usually ends in /v1."
+    )
+
+
 class Client:
     """The connections to one server, for one event loop."""
 
@@ -62,7 +77,7 @@ class Client:
         self._retries = _RETRIES if settings.retries is None else settings.retries
         self._last_success = self._last_interruption = self._last_verified = 0.0
         self._probing, self._verifying = asyncio.Lock(), asyncio.Lock()
-        self._pace = pacing.Pace()
+        self._pace, self._in_flight = pacing.Pace(), 0
 
     async def __aenter__(self) -> Self:
         address = urlsplit(self.url)
@@ -85,6 +100,7 @@ class Client:
         again = False
         while True:
             sent = await self._pace.turn()
+            self._in_flight += 1
             try:
                 reply = await self._exchange(path, shape, body, **options)
             except CallError as error:
@@ -96,6 +112,13 @@ class Client:
                 if body is not None:  # a list of models is not under the same limit
                     self._pace.accepted(sent)
                 return reply
+            finally:
+                self._in_flight -= 1
+
+    async def wait_for_replies(self) -> None:
+        """Until no call is on the wire. One that is waiting to be sent again has cost nothing."""
+        while self._in_flight:
+            await asyncio.sleep(_SECONDS_TO_NOTICE)
 
     async def _exchange(self, path: str, shape: Any, body: object, **options: Any) -> Any:
         method, data = ("GET", None) if body is None else ("POST", msgspec.json.encode(body))
@@ -188,10 +211,7 @@ class Client:
             try:
                 await self.retried(probe)
             except CallError:
-                raise RunError(
-                    f"No call to {self._settings.model} at {self.url} succeeds ({failure.reason}: "
-                    f"{failure.detail}). Mend that and run again: the replies so far are saved."
-                ) from None
+                raise unreachable(self._settings, self.url, failure) from None
             self._last_success = time.monotonic()
 
     def _error(self, status: int, response: aiohttp.ClientResponse, text: str) -> Exception:

@@ -1,6 +1,7 @@
 """A chat completion, in any of the shapes that servers give it, read as a Reply."""
 
 import json
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -18,6 +19,8 @@ from generation.replies.thinking import answer_start
 _WHOLE = {"stop", "eos", "eos_token", "end_turn", "stop_sequence", "complete"}
 _CUT_OFF = {"length", "max_tokens", "max_output_tokens", "model_length", "model_context_window_exceeded"}
 _REFUSED = {"content_filter", "refusal", "safety"}
+# In JSON: a backslash, a whole surrogate pair, or half of one, as where a limit cuts an emoji in two.
+_ESCAPE = re.compile(r"\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w|(\\ud[89a-f]\w\w)", re.IGNORECASE)
 
 
 class _Part(Struct):
@@ -64,13 +67,13 @@ class Completion(Struct):
 
 async def complete(client: Client, dialect: Dialect, request: Generate | Score, body: Body) -> Completion:
     """One attempt. Whatever may have been billed comes back as a reply, with a fault if it is of no use."""
-    content = await client.send("/chat/completions", bytes, body)
+    content = _whole_characters(await client.send("/chat/completions", bytes, body))
     try:
         payload = json.loads(content)  # unlike msgspec, it reads the NaN and -Infinity that servers write
     except (ValueError, RecursionError):
         payload = None
     if not isinstance(payload, dict) or not (payload.get("choices") or payload.get("usage")):
-        raise CallError(failures.MALFORMED, client.safe(content.decode(errors="replace")))
+        raise CallError(failures.MALFORMED, client.safe(content))
     completion = _read(payload, dialect, request, client.safe)
     reply, limit = completion.reply, body[dialect.limit_parameter]
     assert isinstance(limit, int)
@@ -79,6 +82,11 @@ async def complete(client: Client, dialect: Dialect, request: Generate | Score, 
     elif dialect.hides_cuts and reply.finish_reason == "stop" and reply.completion_tokens >= limit:
         completion.reply = structs.replace(reply, finish_reason="length")
     return completion
+
+
+def _whole_characters(content: bytes) -> str:
+    text = content.decode("utf-8-sig", errors="replace")
+    return _ESCAPE.sub(lambda escape: "\ufffd" if escape[1] else escape[0], text)
 
 
 def _read(

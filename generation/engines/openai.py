@@ -11,7 +11,7 @@ from generation.design.models import ModelSettings
 from generation.engines import failures
 from generation.engines.base import Deliver, Server
 from generation.engines.chat import chat_request
-from generation.engines.client import CallError, Client
+from generation.engines.client import CallError, Client, misnamed
 from generation.engines.completions import complete
 from generation.engines.cut_prompts import CUT, was_cut
 from generation.engines.dialect import Dialect
@@ -43,10 +43,7 @@ def check(settings: ModelSettings) -> None:
         asyncio.run(reach(settings.url))
     except CallError as error:
         if error.status != 429 and error.status < 500:  # a busy server is for the retries
-            raise InputError(
-                f"Cannot use {settings.model} at {settings.url}: {error}. "
-                "Check `model` and `url`, which usually ends in /v1."
-            ) from None
+            raise misnamed(settings, error) from None
 
 
 def start(settings: ModelSettings, server: Server | None) -> "OpenAiEngine":
@@ -81,27 +78,30 @@ class OpenAiEngine:
         """Connections last for one `run`, so nothing is held."""
 
     async def _run(self, groups: Sequence[Sequence[Request]], deliver: Deliver) -> None:
-        stops: list[RunError] = []
+        stops: list[Exception] = []
 
         async def answer(request: Generate | Score) -> None:
             if stops:
                 return
-            outcome = await self._outcome(client, request)
-            if isinstance(outcome, Reply) and (
-                change := model_changed(self._settings, self._dialect.reported_model, outcome.model)
-            ):
-                stops.append(change)
-                outcome = structs.replace(outcome, fault=Failure(failures.OTHER_MODEL, str(change)))
             try:
-                deliver(request, outcome)
-            except RunError as error:  # the calls in flight are billed, so they are waited for
+                await self._answer(client, request, deliver)
+            except Exception as error:
                 stops.append(error)
+                await client.wait_for_replies()  # they are billed, and raising cancels them
+                raise stops[0] from None
 
         async with Client(self._settings, self._url) as client:
             jobs = (Job(partial(answer, chat_request(request))) for group in groups for request in group)
             await run_jobs(jobs, self._settings.concurrency or _CONCURRENCY)
-        if stops:
-            raise stops[0]
+
+    async def _answer(self, client: Client, request: Generate | Score, deliver: Deliver) -> None:
+        outcome = await self._outcome(client, request)
+        if isinstance(outcome, Reply) and (
+            change := model_changed(self._settings, self._dialect.reported_model, outcome.model)
+        ):
+            deliver(request, structs.replace(outcome, fault=Failure(failures.OTHER_MODEL, str(change))))
+            raise change
+        deliver(request, outcome)
 
     async def _outcome(self, client: Client, request: Generate | Score) -> Outcome:
         reply = await client.call(

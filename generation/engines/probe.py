@@ -8,7 +8,7 @@ from msgspec import structs
 from generation.calls import Form, Generate, Message, Score
 from generation.design.models import ROOM_TO_THINK, ModelSettings
 from generation.engines import failures
-from generation.engines.client import CallError
+from generation.engines.client import CallError, misnamed, unreachable
 from generation.engines.completions import Completion
 from generation.engines.cut_prompts import FILLER
 from generation.engines.dialect import CONSTRAINTS, RATING_TOKENS, Body, Dialect
@@ -164,7 +164,7 @@ class Probe:
             reason = error.failure.reason
             is_crash = reason == failures.SERVER_ERROR and self._seen
             if not (is_crash or reason in (failures.REJECTED, failures.TOO_LONG)):
-                raise unreachable(self._settings, error) from None
+                raise unreachable(self._settings, self._settings.url, error.failure) from None
             self._refusal = error
             return None
         self._dialect = dialect
@@ -187,10 +187,7 @@ class Probe:
                 f"{settings.model} takes no temperature, as is usual for a reasoning model. "
                 f"Set its reasoning_effort in study.toml. The server said: {self._refusal}"
             )
-        return InputError(
-            f"Cannot use {settings.model} at {settings.url}: {self._refusal}. "
-            "Check `model` and `url`, which usually ends in /v1."
-        )
+        return misnamed(settings, self._refusal)
 
 
 def tokens_read(settings: ModelSettings, dialect: Dialect, ask: Ask, tokens: int) -> int | None:
@@ -216,14 +213,7 @@ def _tokens_counted(settings: ModelSettings, dialect: Dialect, ask: Ask, *messag
     except CallError as error:
         if error.failure.reason in (failures.REJECTED, failures.TOO_LONG, failures.SERVER_ERROR):
             return None
-        raise unreachable(settings, error) from None
-
-
-def unreachable(settings: ModelSettings, error: CallError) -> RunError:
-    return RunError(
-        f"No call to {settings.model} at {settings.url} succeeds ({error.failure.reason}: {error}). "
-        "Mend that and run again: the replies so far are saved."
-    )
+        raise unreachable(settings, settings.url, error.failure) from None
 
 
 def _kept_to(limit: int, story: Completion) -> bool | None:

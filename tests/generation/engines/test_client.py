@@ -15,7 +15,8 @@ from urllib.parse import quote
 import pytest
 
 from generation.calls import Generate, Message
-from generation.engines.opening import check_model, client, open_engine, pacing
+from generation.engines import client, pacing
+from generation.engines.opening import check_model, open_engine
 from generation.engines.redaction import without_key
 from generation.errors import InputError, RunError
 from tests.generation.engines.servers import DROP, ask, outcomes
