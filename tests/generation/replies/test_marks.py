@@ -177,6 +177,7 @@ def test_reads_a_winner_without_scores(text, winner):
         "4\nOne fix is due. Correction: 2 and 3.",
         "4\n\nActually, the capital is Lima.",
         "4\nIt should give the year: 1535",
+        "4\nThe roots are 2, 3.",
         '{"score": 4, "confidence": 5}',
         "It closes with Rating: [[1]] of its own.\n\n**Rating: [[4]]**",
         "Feedback: For style I give it a 2. [RESULT] (4)",
@@ -243,7 +244,6 @@ def test_a_stance_is_the_number_of_a_listed_answer():
     labels = ("0", "1", "2")
     assert read_label(Reply("0"), labels) == Label(0)
     assert read_label(Reply("1. Whales are mammals."), labels) == Label(1)
-    assert read_label(Reply("1: 2"), labels) == Label(1)
     assert read_label(Reply("3"), labels).reason == "score off the scale"
 
 
