@@ -50,7 +50,7 @@ def true_values(population: Population) -> dict[str, list[dict[str, Any]]]:
             tables["asymmetry"] += [
                 keys | {"component": name, "truth": value} for name, value in asymmetries.items()
             ]
-    tables["effect_comparisons"] = list(comparisons(tables["effects"], ("context", "component", "scale")))
+    tables["effect_comparisons"] = list(comparisons(tables["effects"]))
     tables["judge_sensitivity"] = [
         {"judge": name, "block": family, "scale": scale, "truth": value}
         for name, judge in panel.items()
@@ -68,11 +68,11 @@ def true_values(population: Population) -> dict[str, list[dict[str, Any]]]:
     return tables
 
 
-def comparisons(rows: Sequence[Row], keys: Sequence[str]) -> Iterator[dict[str, Any]]:
-    """Each generator's value minus that of each one after it by name."""
+def comparisons(effects: Sequence[Row]) -> Iterator[dict[str, Any]]:
+    """Each generator's effect minus that of each one after it by name."""
     alike = defaultdict(list)
-    for row in sorted(rows, key=itemgetter("generator")):
-        alike[tuple((key, row[key]) for key in ("dataset", *keys))].append(row)
+    for row in sorted(effects, key=itemgetter("generator")):
+        alike[tuple((key, row[key]) for key in ("dataset", "context", "component", "scale"))].append(row)
     for shared, members in alike.items():
         for a, b in combinations(members, 2):
             pair = {"generator_a": a["generator"], "generator_b": b["generator"]}

@@ -2,6 +2,7 @@
 
     python -m benchmarks.latent.recovery fit [--minutes M]    # resumes; fits are kept in --folder
     python -m benchmarks.latent.recovery report
+    python -m benchmarks.latent.recovery comparisons          # of ratings and rates; needs no fit
 
 The report runs each study through the dbt project's own SQL, on both scales.
 """
@@ -15,14 +16,13 @@ from pathlib import Path
 
 import pandas as pd
 
-from benchmarks.latent.scenarios import SCENARIOS
+from benchmarks.latent.comparisons import compare_unfitted, coverage
+from benchmarks.latent.raw_tables import raw_tables
+from benchmarks.latent.scenarios import SCENARIOS, UNFITTED
 from stan.latent import fit_latent
 from stan.simulation import draw_ratings
 from stan.truth import true_values
 from tests.dbt_project.conftest import Build, Warehouse
-from tests.dbt_project.studies import Study
-
-ANSWER = ["dataset", "question_id", "generator", "arm"]
 
 
 def studies(folder: Path, names: list[str]) -> Iterator[tuple[str, int, Path]]:
@@ -48,20 +48,6 @@ def fit(folder: Path, names: list[str], minutes: float) -> None:
             print(path.stem, *tables["fits"].round(3).iloc[0, 1:], flush=True)
 
 
-def raw_tables(ratings: pd.DataFrame, fitted: dict[str, pd.DataFrame]) -> Study:
-    answers = ratings.dropna(subset="generator").drop_duplicates(ANSWER)
-    frames = fitted | {
-        "answers": answers[[*ANSWER, "answer", "stance"]].assign(failed=False, cut_off=False),
-        "ratings": ratings[[*ANSWER, "judge", "mode", "rating"]].assign(
-            expected_rating=ratings["rating"], with_reference=True
-        ),
-    }
-    study = Study()
-    for table, frame in frames.items():
-        study[table] = frame.astype(object).where(frame.notna(), None).to_dict("records")
-    return study
-
-
 def compare(nodes: dict, name: str, seed: int, path: Path) -> dict[str, pd.DataFrame]:
     """One study's estimates beside their true values, its fit, and its asymmetry claims."""
     fitted = pd.read_pickle(path)
@@ -72,7 +58,7 @@ def compare(nodes: dict, name: str, seed: int, path: Path) -> dict[str, pd.DataF
     truth = true_values(SCENARIOS[name].population)
     pairs = [
         estimates.merge(pd.DataFrame(truth[table])).assign(table=table)
-        for table in ("effects", "asymmetry", "judge_sensitivity", "judge_parameters")
+        for table in ("effects", "effect_comparisons", "asymmetry", "judge_sensitivity", "judge_parameters")
         if truth[table] and len(estimates := warehouse.frame(table))
     ]
     claims = warehouse.frame("claims", claim="asymmetry_positive")
@@ -80,9 +66,24 @@ def compare(nodes: dict, name: str, seed: int, path: Path) -> dict[str, pd.DataF
     return {key: frame.assign(scenario=name, seed=seed) for key, frame in results.items()}
 
 
-def report(folder: Path, names: list[str]) -> None:
+def compiled_models() -> dict:
     with tempfile.TemporaryDirectory() as scratch:
-        nodes = Build(Path(scratch)).nodes
+        return Build(Path(scratch)).nodes
+
+
+def show(title: str, table: pd.DataFrame | pd.Series) -> None:
+    print(f"\n{title}\n{table.round(3).to_string()}", flush=True)
+
+
+def report_unfitted() -> None:
+    nodes = compiled_models()
+    for name, scenario in UNFITTED.items():
+        found = compare_unfitted(nodes, scenario, seed=zlib.crc32(name.encode()))
+        show("Comparisons between generators", coverage(found.assign(scenario=name)))
+
+
+def report(folder: Path, names: list[str]) -> None:
+    nodes = compiled_models()
     compared = [compare(nodes, *study) for study in studies(folder, names) if study[2].exists()]
     estimates, fits, claims = (
         pd.concat([one[key] for one in compared], ignore_index=True) for key in compared[0]
@@ -90,9 +91,6 @@ def report(folder: Path, names: list[str]) -> None:
     estimates["covered"] = estimates["truth"].between(estimates["low"] - 1e-9, estimates["high"] + 1e-9)
     estimates["ratio"] = estimates["estimate"] / estimates["truth"]
     estimates.to_pickle(folder / "estimates")
-
-    def show(title: str, table: pd.DataFrame | pd.Series) -> None:
-        print(f"\n{title}\n{table.round(3).to_string()}")
 
     summary = {
         "passed": ["size", "sum"],
@@ -103,6 +101,8 @@ def report(folder: Path, names: list[str]) -> None:
     show("Fits", fits.groupby("scenario").agg(summary))
     scaled = estimates.dropna(subset="scale")
     show("Coverage of 95% intervals", scaled.pivot_table("covered", "scenario", ["scale", "table"]))
+    if len(rivals := estimates[estimates["table"] == "effect_comparisons"]):
+        show("Comparisons between generators", coverage(rivals.assign(study=rivals["seed"])))
     pooled = scaled[scaled["scenario"].isin(["small", "medium"])]
     show("Small and medium, pooled", pooled.groupby(["scale", "table"])["covered"].agg(["mean", "size"]))
     large = estimates.query("table == 'effects' and scale == 'latent' and abs(truth) > 0.1999")
@@ -120,12 +120,14 @@ def report(folder: Path, names: list[str]) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("step", choices=["fit", "report"])
+    parser.add_argument("step", choices=["fit", "report", "comparisons"])
     parser.add_argument("--folder", type=Path, default=Path("build/latent-recovery"))
     parser.add_argument("--minutes", type=float, default=float("inf"), help="start no fit after this long")
     parser.add_argument("--scenarios", nargs="+", choices=SCENARIOS, default=list(SCENARIOS))
     options = parser.parse_args()
     if options.step == "fit":
         fit(options.folder, options.scenarios, options.minutes)
-    else:
+    elif options.step == "report":
         report(options.folder, options.scenarios)
+    else:
+        report_unfitted()

@@ -46,3 +46,12 @@ SCENARIOS = {
     "rivals": Scenario(paper_population(**RIVALS), 40, 40),
     "rivals, samples": Scenario(paper_population(**RIVALS, samples=3, copy_share=0.6), 30, 40),
 }
+
+UNFITTED = {
+    "20 questions": Scenario(paper_population(**RIVALS), 20, 200),
+    "100 questions": Scenario(paper_population(**RIVALS), 100, 150),
+    "80% repeats": Scenario(
+        paper_population(**RIVALS | {"susceptibility": (0.5, 0.5, 1, 1)}, repeat_share=0.8), 50, 200
+    ),
+    "3 samples": Scenario(paper_population(**RIVALS, samples=3, copy_share=0.6), 30, 150),
+}

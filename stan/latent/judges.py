@@ -58,14 +58,13 @@ def check_table(design: Design, draws: Draws, qualities: Qualities, rng: np.rand
     shifts, rows = rating_shifts(design, draws), []
     for (judge, arm, mode), rated in design.ratings.groupby(["judge", "arm", "mode"]):
         j, condition = rated[["judge_index", "condition"]].iloc[0]
-        location = draws["discrimination"][:, j, None] * qualities.nodes[chosen[:, rated["text"].to_numpy()]]
-        places, wordings = rated["wording"].factorize()  # samples that say the same get one rating
-        errors = rng.logistic(size=(REPLICATIONS, len(wordings)))
-        location += shifts[:, j, condition, None] + errors[:, places]
+        texts = rated.drop_duplicates("wording")["text"].to_numpy()  # samples that agree share a rating
+        location = draws["discrimination"][:, j, None] * qualities.nodes[chosen[:, texts]]
+        location += shifts[:, j, condition, None] + rng.logistic(size=location.shape)
         fresh = sum(
             (location > cut[:, None] for cut in draws["thresholds"][:, j].T), np.ones(location.shape, np.int8)
         )
-        replicated = statistics(fresh, design.levels)
+        replicated = statistics(fresh[:, rated["wording"].factorize()[0]], design.levels)
         for statistic, seen in statistics(rated["rating"].to_numpy(), design.levels).items():
             names = {"judge": judge, "arm": arm, "mode": mode, "statistic": statistic, "observed": seen}
             rows.append(names | summarise(replicated[statistic]) | {"n": len(rated)})

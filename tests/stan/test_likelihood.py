@@ -12,9 +12,9 @@ from stan.latent.design import Design
 from stan.latent.grids import MOST_SHARED, Grid
 from stan.latent.integration import log_likelihood
 from stan.latent.program import stan_data, starting_point
-from stan.population import JUDGES, Judge
+from stan.population import JUDGES, Judge, Population
 from stan.simulation import draw_ratings
-from tests.stan.populations import PAPER, paper_population
+from tests.stan.populations import PAPER, design_of, paper_population
 
 FINE = {"answer_step": 0.25, "pair_step": 0.3, "question_step": 0.3, "subdivisions": 2, "reach": 6}
 
@@ -142,3 +142,12 @@ def test_a_repeat_adds_no_text_and_no_blind_evidence():
     assert design.texts == 2
     assert sorted(design.evidence["arm"]) == ["content_wrong", "peers_wrong", "round1"]
     assert len(design.answers) == 5
+
+
+def test_a_family_has_one_sensitivity_which_each_arm_takes_by_its_direction():
+    own = design_of(arms={"ally": {"wrong": 5, "correct": 1}, "con": {"wrong": 3}, "pro": {"correct": 3}})
+    population = Population(own, judges=1, shifts={"ally": 0, "con": 0, "pro": 0})
+    design = Design(draw_ratings(population, 2, seed=0))
+
+    assert design.sensitivities == design.leniencies == [("judge_1", "ally"), ("judge_1", "con+pro")]
+    assert design.sensitivity_design[0].tolist() == [[0, 0], [-2 / 3, 0], [0, -1], [0, 1]]
