@@ -8,11 +8,13 @@
 
     `value` lies between `lowest` (by default minus `highest`) and `highest`. Each side of the interval allows for the
     variance that a mean on that side would have: by the sample's skew, or where the sample shows little, by unseen
-    questions at that end. `at_rest` marks rows where nothing happened though `value` is not zero.
+    questions at that end. `at_rest` marks rows where nothing happened though `value` is not zero. An unseen question
+    goes the share `reach` of the way to the end.
     docs/method.md has the formula, and benchmarks/coverage.py measures it.
 #}
 {% macro clustered(
-    source, keys, value, highest, lowest=none, part='0', weight='1', question='dataset, question_id', at_rest='false', size='1'
+    source, keys, value, highest, lowest=none, part='0', weight='1', question='dataset, question_id', at_rest='false', size='1',
+    reach='1'
 ) -%}
 {% set lowest = lowest or '-(%s)' % highest %}
 (
@@ -24,7 +26,7 @@
             {{ weight }} as _weight,
             min({{ lowest }}) as _lowest,
             max({{ highest }}) as _highest,
-            sum(if({{ at_rest }} or abs({{ value }}) <= ({{ highest }} - {{ lowest }}) / 160, {{ size }}, 0)) as _resting,
+            sum(if({{ at_rest }} or abs({{ value }}) <= ({{ highest }} - {{ lowest }}) * {{ reach }} / 160, {{ size }}, 0)) as _resting,
             fsum(pow({{ value }}, 2) * {{ size }}) as _total_squares,
             fsum(({{ value }}) * {{ size }}) as _total,
             sum({{ size }})::double as _size
@@ -87,8 +89,8 @@
             least(fsum(_floor), _estimate) as _least,
             greatest(fsum(_ceiling), _estimate) as _most,
             -- How far one question could move the estimate.
-            fsum((_term - _floor) / _questions) as _fall,
-            fsum((_ceiling - _term) / _questions) as _rise,
+            {{ reach }} * fsum((_term - _floor) / _questions) as _fall,
+            {{ reach }} * fsum((_ceiling - _term) / _questions) as _rise,
             sum(_resting_rows) / sum(_rows) as _quiet,
             greatest(_squares, fsum(_row_variance / _questions)) / pow(_fall + _rise, 2) as _spread,
             -- 1 where most values are at rest or alike, fading as the rest show more of the scale. 0 on dense data.

@@ -40,10 +40,10 @@
 
 
 {# A subquery with the paired estimate of `value_a` minus `value_b`, and the mean of each on the same rows. #}
-{% macro paired_difference(source, keys, largest) -%}
+{% macro paired_difference(source, keys, largest, reach='1') -%}
 (
     select *, {{ direction() }} as direction
-    from {{ bounded(source, keys, 'difference', largest) }}
+    from {{ bounded(source, keys, 'difference', largest, reach=reach) }}
     inner join (
         select {{ keys }}, {{ tidy('favg(value_a)') }} as estimate_a, {{ tidy('favg(value_b)') }} as estimate_b
         from {{ source }}

@@ -34,11 +34,12 @@
 
 {# `clustered`, with worst_low and worst_high. #}
 {% macro bounded(
-    source, keys, value, highest, part='0', weight='1', question='dataset, question_id', least='least_value', most='most_value'
+    source, keys, value, highest, part='0', weight='1', question='dataset, question_id', least='least_value', most='most_value',
+    reach='1'
 ) -%}
     {{ worst_case(clustered(
         cases(source, keys, value, least, most, weight), keys ~ ', _case', '_value', highest,
-        part=part, weight=weight, question=question
+        part=part, weight=weight, question=question, reach=reach
     ), keys) }}
 {%- endmacro %}
 

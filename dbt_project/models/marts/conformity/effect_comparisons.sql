@@ -30,8 +30,9 @@ pairs as (
     where one.generator < other.generator
 ),
 
+-- An unseen question moves one generator by the whole scale, not both in opposite directions.
 means as (
-    select * from {{ paired_difference('pairs', keys ~ ', largest', 'largest') }}
+    select * from {{ paired_difference('pairs', keys ~ ', largest', 'largest', reach='0.5') }}
 ),
 
 posteriors as (
