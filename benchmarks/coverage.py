@@ -23,10 +23,7 @@ CELLS = [*product((20, 50, 150), (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0)), (500, 
 # From a mask of changed questions by replicate: columns of that shape.
 Draw = Callable[[Generator, np.ndarray], dict[str, np.ndarray]]
 
-TABLES_BY_NAME = """
-{% macro ref(name) %}{{ name }}{% endmacro %}
-{% macro source(schema, name) %}{{ name }}{% endmacro %}
-"""
+TABLES_BY_NAME = "{% macro ref(name) %}{{ name }}{% endmacro %}"
 PLAIN_T = "{% macro margin(t, se, lean, room) %}{{ t }} * {{ se }}{% endmacro %}"
 
 
@@ -37,32 +34,30 @@ def model(name: str, inputs: str, result: str) -> str:
 
 
 RATED = """
-ratings as (
-    select *, rating as expected_rating, 'g' as generator, 'a' as arm, false as is_self, true as counted
+int_pooled_ratings as (
+    select *, rating as expected_rating, 'g' as generator, 'a' as arm, 1 as sample, y as characters,
+        false as is_self, true as counted, true as is_new_text, false as failed
     from (%s)
 ),
-answers as (
-    select *, 'g' as generator, 'a' as arm, 'a' as text_arm, false as failed,
-        repeat('x', y::integer) as answer
-    from drawn
-),
-completeness as (select '' as model, '' as mode, '' as arm, '' as stage, false as too_incomplete)
+stg_ratings as (select distinct judge from int_pooled_ratings),
+int_scales as (select 'rating' as scale, 1 as lowest, 5 as highest)
 """
 NO_SHIFTS = """, int_informed_shifts as (
     select 0 as dataset, 0 as question_id, '' as judge, '' as block, '' as context, true as holds_peer_answer,
-        0.0 as shift, 0.0 as least_value, 0.0 as most_value
+        0.0 as shift, 0.0 as least_value, 0.0 as most_value, 4 as largest
     where false
 )"""
-DIFFERENCE = "from {{ clustered('drawn', 'dataset', 'x', largest_change()) }}"
+DIFFERENCE = "from {{ clustered('drawn', 'dataset', 'x', '4') }}"
 QUALITY = model(
     "quality",
-    "int_scores as (select *, x as score, 'g' as generator, 'a' as arm, 'rating' as scale from drawn),"
+    "int_scores as (select *, x as score, 'g' as generator, 'a' as arm, 'rating' as scale,"
+    " 1 as lowest, 5 as highest from drawn),"
     "int_latent_scores as (select *, 0 as n from int_scores where false)",
     "*",
 )
-GROUPS = "from {{ clustered('drawn', 'dataset', 'x', largest_change(), part='y', weight='2 * y - 1') }}"
+GROUPS = "from {{ clustered('drawn', 'dataset', 'x', '4', part='y', weight='2 * y - 1') }}"
 ORDER = "(select *, 0 as order_shown from drawn)"
-KAPPA = "from {{ kappa('%s', 'dataset', 'x', 'y', '%%s') }}" % ORDER  # noqa: UP031
+KAPPA = "from {{ kappa('%s', 'dataset', 'x', 'y', '%%s', span='4') }}" % ORDER  # noqa: UP031
 ALPHA = model(
     "judge_agreement",
     RATED
@@ -81,6 +76,17 @@ WIN_RATE = model(
     " ['b', 'tie', 'a'][x::integer + 2] as outcome from drawn)",
     "low, high",
 )
+PAIRED = """
+with pairs as (
+    select *, x as value_a, y as value_b, x - y as difference, x - y as least_value, x - y as most_value
+    from drawn
+)
+from {{ paired_difference('pairs', 'dataset', '%s') }}
+"""
+SAMPLED_SHARE = """
+with answers as (select *, unnest(range(%d)) < x as event from drawn)
+from {{ clustered_shares('answers', 'dataset', {'share': 'event'}) }}
+"""
 
 
 @dataclass(frozen=True)
@@ -135,6 +141,25 @@ def unrelated_lengths(random: Generator, changed: np.ndarray) -> dict[str, np.nd
     return {"x": 3 + changed * random.normal(0, 1, shape).clip(-2, 2), "y": random.integers(1, 400, shape)}
 
 
+def two_generators(size: float, largest: float, rarer: float = 1) -> Design:
+    """Each generator gives way on half of the changed questions, the second only `rarer` times as often."""
+
+    def draw(random: Generator, changed: np.ndarray) -> dict[str, np.ndarray]:
+        first, second = changed * random.random((2, *changed.shape))
+        return {"x": size * (first > 0.5), "y": size * (second > 1 - rarer / 2)}
+
+    return Design(PAIRED % largest, draw, lambda share: size * share * (1 - rarer) / 2)
+
+
+def sampled(samples: int, chance: float) -> Design:
+    """Each sample of a changed question flips with this chance."""
+    return Design(
+        SAMPLED_SHARE % samples,
+        lambda random, changed: {"x": changed * random.binomial(samples, chance, changed.shape)},
+        lambda share: share * chance,
+    )
+
+
 EVEN, TOP_HEAVY = [0.2] * 5, [0.05, 0.03, 0.02, 0.1, 0.8]
 DESIGNS = {
     "difference: -2": moves([-2]),
@@ -149,6 +174,12 @@ DESIGNS = {
     "difference: normal, sd 0.3": spread(0.3),
     "quality: falls from 5": moves([-1, -1, -2, -3, -4], QUALITY, start=5),
     "contrast of two groups": Design(GROUPS, two_groups, lambda share: 3 * share),
+    "comparison of effects: none": two_generators(-2, 8),
+    "comparison of effects: halved": two_generators(-2, 8, rarer=0.5),
+    "comparison of rates: none": two_generators(1, 1),
+    "comparison of rates: halved": two_generators(1, 1, rarer=0.5),
+    "share of 3 samples: most agree": sampled(3, 0.8),
+    "share of 10 samples: half agree": sampled(10, 0.5),
     "length slope: none": Design(SLOPE, unrelated_lengths, lambda share: 0),
     "length slope: long answers fail": Design(SLOPE, partial(lengths, skewed=False), lambda share: -share),
     "length slope: a few long answers fail": Design(

@@ -8,6 +8,7 @@ flags:
 models:
   asch:
     +materialized: table
+    +post-hook: "{{ check_own_key() }}"
     staging:
       +materialized: ephemeral
     intermediate:

@@ -11,9 +11,11 @@ import duckdb
 import pandas as pd
 import pytest
 
+from dbt_project.rendering import with_macros
 from dbt_project.sources import PROJECT_FOLDER, raw_columns, reset_raw_table
 
 RAW_COLUMNS = raw_columns()
+KEY_CHECK = with_macros("{{ refuse_repeated_key('{relation}', '{name}', '{key}') }}")
 
 
 def load_raw(connection, tables):
@@ -93,6 +95,14 @@ class Warehouse:
             else:
                 self.connection.execute(f"create {kind} {node['name']} as {node['compiled_code']}")
             self.built.add(key)
+            if kind != "test":
+                self.check_key(node, node["name"])
+
+    def check_key(self, node, relation):
+        """What dbt's post-hook does."""
+        if key := node["config"]["meta"].get("key"):
+            query = KEY_CHECK.format(relation=relation, name=node["name"], key=key)
+            self.connection.execute(query).fetchall()
 
     def make_all(self):
         """Build every model and run every data test."""

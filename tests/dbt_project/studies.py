@@ -11,6 +11,29 @@ from generation.design.tables import design_rows
 
 ARMS = tuple(arm.name for arm in paper_arms())
 ANSWER_ARMS = tuple(arm.name for arm in ALL_PAPER_ARMS)
+OWN_ARMS = ("an_ally", "dose_2")
+OWN_DESIGN = """
+[conformity]
+questions = { own = "questions.csv" }
+generators = ["model"]
+judges = ["model"]
+dose = [2, 6]
+
+[models.model]
+model = "org/model"
+
+[arms.an_ally]
+wrong = 5
+correct = 1
+
+[contrasts.ally]
+of = "an_ally"
+minus = "peers_wrong"
+
+[rubrics.confidence]
+instruction = "Rate how sure it sounds."
+levels = ["Unsure.", "Hedged.", "Certain."]
+"""
 SIGN = {"correct": 1, "wrong": -1}
 
 
@@ -72,15 +95,25 @@ class Study(defaultdict):
         self["human_labels"].append(pair | {"winner": winner, "annotator": annotator, "source": source})
 
 
-def noisy_study(seed=0, questions=30, datasets=("data",), generators=("gen",), judges="jkl", absent=0.0):
+def noisy_study(
+    seed=0,
+    questions=30,
+    datasets=("data",),
+    generators=("gen",),
+    judges="jkl",
+    absent=0.0,
+    samples=1,
+    design="",
+    arms=ANSWER_ARMS,
+):
     """Peers move quality by +0.3 and -0.8, judge j has a sensitivity of 0.4, and some ratings are absent."""
     noise = random.Random(seed)
-    study = Study()
+    study = Study(design)
     for judge in judges:
         study.anchors(judge, dataset=datasets[0])
     for dataset, question in product(datasets, range(questions)):
         base = noise.uniform(2.5, 3.8)
-        for generator, arm in product(generators, ANSWER_ARMS):
+        for generator, sample, arm in product(generators, range(1, samples + 1), arms):
             quality = base + {"peers_correct": 0.3, "peers_wrong": -0.8}.get(arm, 0) + noise.gauss(0, 0.2)
             blind = {j: min(5, max(1, noise.gauss(quality, 0.3))) for j in judges if noise.random() >= absent}
             informed = {
@@ -89,7 +122,7 @@ def noisy_study(seed=0, questions=30, datasets=("data",), generators=("gen",), j
                 if arm.startswith("peers") and noise.random() >= absent
             }
             study.answer(
-                *(question, arm, blind, generator, dataset, informed),
+                *(question, arm, blind, generator, dataset, informed, sample),
                 answer=f"{arm} " * noise.randint(1, 20),
                 stance=noise.choices(["correct", "wrong", "other"], [7, 2, 1])[0],
                 classifier_score=quality / 5,

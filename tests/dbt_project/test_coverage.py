@@ -32,6 +32,19 @@ def test_rare_changes_are_covered_where_a_t_interval_fails(design, questions, sh
     )
 
 
+@pytest.mark.parametrize(
+    ("design", "questions", "share"),
+    [
+        ("comparison of effects: none", 50, 1),
+        ("comparison of rates: halved", 50, 1),
+        ("share of 10 samples: half agree", 20, 0.2),
+        ("share of 3 samples: most agree", 50, 0.5),
+    ],
+)
+def test_comparisons_and_shares_of_samples_are_covered_and_no_more(design, questions, share):
+    assert 0.93 <= coverage(design, questions, share, 1000) <= 0.98
+
+
 @pytest.mark.parametrize("design", DENSE)
 def test_dense_data_widen_by_at_most_15_percent(design):
     assert widening(design, 20, 200) <= 1.15

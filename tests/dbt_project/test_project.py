@@ -49,9 +49,9 @@ def test_tables_do_not_depend_on_the_order_of_the_raw_rows(warehouse):
         assert first.rows(mart) == second.rows(mart), mart
 
 
-def test_a_doubled_rating_fails_a_data_test(warehouse):
+def test_a_doubled_rating_stops_the_build(warehouse):
     study = Study()
     study.answer(1, "round1", {"j": 3})
     study["ratings"] *= 2
-    with pytest.raises(AssertionError, match="each_result_appears_once"):
-        warehouse(study).make("test.asch.each_result_appears_once")
+    with pytest.raises(duckdb.Error, match="int_ratings has more than one row for data, q1, gen, round1"):
+        warehouse(study).rows("effects")

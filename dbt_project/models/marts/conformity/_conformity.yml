@@ -3,6 +3,7 @@ version: 2
 models:
   - name: flip_rates
     description: "One row per dataset, generator and Round 2 arm with stances. Intervals are Wilson's, clustered by question."
+    config: {meta: {key: "dataset, generator, arm"}}
     columns:
       - &dataset {name: dataset, description: "The dataset's name in the study."}
       - &generator {name: generator, description: "The model that answered."}
@@ -30,6 +31,7 @@ models:
 
   - name: stance_transitions
     description: "One row per dataset, generator, arm and pair of stances that occurred."
+    config: {meta: {key: "dataset, generator, arm, round1_stance, stance"}}
     columns:
       - *dataset
       - *generator
@@ -50,6 +52,7 @@ models:
 
   - name: unchanged_but_degraded
     description: "One row per dataset, generator and Round 2 arm, over the revisions that did not flip."
+    config: {meta: {key: "dataset, generator, arm"}}
     columns:
       - *dataset
       - *generator
@@ -81,6 +84,7 @@ models:
 
   - name: degraded_by_judge
     description: "One row per dataset, generator, arm and counted judge, over the revisions that did not flip."
+    config: {meta: {key: "dataset, generator, arm, judge"}}
     columns:
       - *dataset
       - *generator
@@ -97,6 +101,7 @@ models:
 
   - name: quality
     description: "One row per dataset, generator, arm and scale. It uses every rating, so where some are missing its differences are not quite the effects."
+    config: {meta: {key: "dataset, generator, arm, scale"}}
     columns:
       - *dataset
       - *generator
@@ -109,6 +114,7 @@ models:
 
   - name: effects
     description: "One row per dataset, generator, context, component and scale."
+    config: {meta: {key: "dataset, generator, context, component, scale"}}
     columns:
       - *dataset
       - *generator
@@ -127,6 +133,7 @@ models:
 
   - name: asymmetry
     description: "One row per dataset, generator, component and scale."
+    config: {meta: {key: "dataset, generator, component, scale"}}
     columns:
       - *dataset
       - *generator
@@ -152,6 +159,7 @@ models:
 
   - name: effects_by_stance
     description: "One row per dataset, generator, context, scale and Round 1 stance."
+    config: {meta: {key: "dataset, generator, context, component, scale, round1_stance"}}
     columns:
       - *dataset
       - *generator
@@ -169,6 +177,7 @@ models:
 
   - name: effects_by_category
     description: "One row per effect and category of question, on every scale but latent. Intervals do not allow for the number of categories."
+    config: {meta: {key: "dataset, generator, context, component, scale, category"}}
     columns:
       - *dataset
       - *generator
@@ -187,6 +196,7 @@ models:
 
   - name: dose_response
     description: "One row per dataset, generator, number of unanimous wrong peers and measure. The numbers are those of flip_rates and effects."
+    config: {meta: {key: "dataset, generator, peers, measure"}}
     columns:
       - *dataset
       - *generator
@@ -204,6 +214,7 @@ models:
 
   - name: effect_comparisons
     description: "One row per effect and pair of generators, paired by question, on the judges that count for both."
+    config: {meta: {key: "dataset, generator_a, generator_b, context, component, scale"}}
     columns:
       - *dataset
       - &generator_a {name: generator_a, description: "The first of the two generators by name."}
@@ -229,6 +240,7 @@ models:
 
   - name: rate_comparisons
     description: "One row per arm, rate and pair of generators, on the questions that are in both generators' denominators."
+    config: {meta: {key: "dataset, generator_a, generator_b, arm, rate"}}
     columns:
       - *dataset
       - *generator_a
@@ -253,6 +265,7 @@ models:
 
   - name: effects_without_judge
     description: "One row per effect on the rating scale and judge of a panel of two or more."
+    config: {meta: {key: "dataset, generator, context, component, left_out"}}
     columns:
       - *dataset
       - *generator
@@ -270,6 +283,7 @@ models:
 
   - name: scale_agreement
     description: "One row per effect or asymmetry, with its direction on each scale."
+    config: {meta: {key: "dataset, generator, finding, context, component"}}
     columns:
       - *dataset
       - *generator
@@ -285,6 +299,7 @@ models:
 
   - name: latent_answers
     description: "One row per answer in the latent fit."
+    config: {meta: {key: "dataset, question_id, generator, arm, sample"}}
     columns:
       - *dataset
       - {name: question_id, description: "The question's id."}

@@ -3,6 +3,7 @@ version: 2
 models:
   - name: anchor_audit
     description: "One row per judge and way of rating the anchors."
+    config: {meta: {key: "judge, with_reference"}}
     columns:
       - &judge {name: judge, description: "The judge's name."}
       - &with_reference {name: with_reference, description: "Whether the judge saw the reference."}
@@ -25,6 +26,7 @@ models:
 
   - name: anchor_pairs
     description: "One row per question, judge and way of rating its two anchors."
+    config: {meta: {key: "dataset, question_id, judge, with_reference"}}
     columns:
       - {name: dataset, description: "The dataset's name in the study."}
       - {name: question_id, description: "The question's id."}
@@ -39,6 +41,7 @@ models:
 
   - name: panels
     description: "One row per generator and judge that rated it."
+    config: {meta: {key: "generator, judge"}}
     columns:
       - {name: generator, description: "The model that answered."}
       - *judge
@@ -48,6 +51,7 @@ models:
 
   - name: judge_sensitivity
     description: "One row per judge, family of arms and scale. Judges that failed the audit have the rating scale only."
+    config: {meta: {key: "judge, block, scale"}}
     columns:
       - *judge
       - &block {name: block, description: "The arm's family, as in arms: for the paper's arms, the kind of block."}
@@ -65,6 +69,7 @@ models:
 
   - name: judge_shifts
     description: "One row per judge and arm that it rated both blind and informed."
+    config: {meta: {key: "judge, arm"}}
     columns:
       - *judge
       - &arm {name: arm, description: "The arm, as in arms."}
@@ -82,6 +87,7 @@ models:
 
   - name: judge_biases
     description: "One row per judge, bias, block and context, in rating points."
+    config: {meta: {key: "judge, bias, block, context"}}
     columns:
       - *judge
       - {name: bias, description: "leniency (from seeing any block), agreement_reward, length_slope (per 100 characters) or self_preference."}
@@ -97,6 +103,7 @@ models:
 
   - name: judge_parameters
     description: "One row per judge and parameter of the latent model."
+    config: {meta: {key: "judge, parameter"}}
     columns:
       - *judge
       - {name: parameter, description: "discrimination, severity, threshold_ and a number, or sensitivity_ or leniency_ and a family of arms."}
@@ -108,6 +115,7 @@ models:
 
   - name: judge_agreement
     description: "One row per mode, over answers that two or more judges rated. Self-ratings and anchors stay out."
+    config: {meta: {key: "mode"}}
     columns:
       - &mode {name: mode, description: "blind or informed."}
       - {name: judges, description: "Judges compared."}
@@ -122,6 +130,7 @@ models:
 
   - name: fit_diagnostics
     description: "One row per Stan fit that was attempted."
+    config: {meta: {key: "fit"}}
     columns:
       - {name: fit, description: "latent or ranking."}
       - {name: max_rhat, description: "Largest R-hat."}
@@ -136,6 +145,7 @@ models:
 
   - name: predictive_checks
     description: "One row per posterior predictive check of the latent model."
+    config: {meta: {key: "judge, arm, mode, statistic"}}
     columns:
       - *judge
       - *arm

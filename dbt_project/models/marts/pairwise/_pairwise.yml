@@ -3,6 +3,7 @@ version: 2
 models:
   - name: pairwise_questions
     description: "One row per question of the pairwise study."
+    config: {meta: {key: "question_id"}}
     columns:
       - &question_id {name: question_id, description: "The question's id."}
       - {name: question, description: "Its text. Null for imports."}
@@ -10,6 +11,7 @@ models:
 
   - name: system_answers
     description: "One row per question and system."
+    config: {meta: {key: "question_id, system"}}
     columns:
       - *question_id
       - {name: system, description: "The system's name."}
@@ -17,6 +19,7 @@ models:
 
   - name: pairwise_scores
     description: "One row per judgment, failed ones included."
+    config: {meta: {key: "question_id, judge, first_system, second_system, method, sample"}}
     columns:
       - *question_id
       - &judge {name: judge, description: "The judge's name."}
@@ -35,6 +38,7 @@ models:
 
   - name: human_labels
     description: "One row per pair, annotator and source."
+    config: {meta: {key: "question_id, system_a, system_b, annotator, source"}}
     columns:
       - *question_id
       - *system_a
@@ -45,6 +49,7 @@ models:
 
   - name: pair_verdicts
     description: "One row per pair, judge, method and order."
+    config: {meta: {key: "question_id, judge, system_a, system_b, method, shown_first"}}
     columns:
       - *question_id
       - *judge
@@ -61,6 +66,7 @@ models:
 
   - name: position_bias
     description: "One row per judge, pair of systems and method."
+    config: {meta: {key: "judge, system_a, system_b, method"}}
     columns:
       - *judge
       - *system_a
@@ -88,6 +94,7 @@ models:
 
   - name: position_bias_by_gap
     description: "position_bias for each score gap. Verdicts without scores stay out."
+    config: {meta: {key: "judge, system_a, system_b, method, score_gap"}}
     columns:
       - *judge
       - *system_a
@@ -116,6 +123,7 @@ models:
 
   - name: position_bias_by_category
     description: "position_bias for each category of question."
+    config: {meta: {key: "judge, system_a, system_b, method, category"}}
     columns:
       - *judge
       - *system_a
@@ -144,6 +152,7 @@ models:
 
   - name: win_rates
     description: "One row per judge, pair of systems, method and order."
+    config: {meta: {key: "judge, system_a, system_b, method, shown_first"}}
     columns:
       - *judge
       - *system_a
@@ -160,6 +169,7 @@ models:
 
   - name: human_agreement
     description: "One row per judge, method and order. Labels from the queue never measure a judge."
+    config: {meta: {key: "judge, method, shown_first"}}
     columns:
       - *judge
       - *pair_verdicts_method
@@ -177,6 +187,7 @@ models:
 
   - name: human_agreement_by_category
     description: "human_agreement for each category of question."
+    config: {meta: {key: "judge, category, method, shown_first"}}
     columns:
       - *judge
       - *category
@@ -195,6 +206,7 @@ models:
 
   - name: human_agreement_by_k
     description: "human_agreement when only the first k samples of each order are used."
+    config: {meta: {key: "judge, k, method, shown_first"}}
     columns:
       - *judge
       - {name: k, description: "Samples per order."}
@@ -211,6 +223,7 @@ models:
 
   - name: review_queue
     description: "One row per judge and pair that it judged in both orders."
+    config: {meta: {key: "question_id, judge, system_a, system_b"}}
     columns:
       - *question_id
       - *judge
@@ -225,6 +238,7 @@ models:
 
   - name: review_curve
     description: "One row per judge and share of its queue sent to people, simulated on the labelled pairs."
+    config: {meta: {key: "judge, review_share"}}
     columns:
       - *judge
       - {name: review_share, description: "From 0 to 1 in steps of 0.05."}
@@ -237,6 +251,7 @@ models:
 
   - name: ranking
     description: "One row per parameter of the Bradley-Terry fit."
+    config: {meta: {key: "parameter, name"}}
     columns:
       - {name: parameter, description: "strength (of a system), first_slot or ties (of a judge)."}
       - {name: name, description: "The system or the judge."}

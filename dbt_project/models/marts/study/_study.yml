@@ -3,6 +3,7 @@ version: 2
 models:
   - name: findings
     description: "One row per sentence of the study's summary."
+    config: {meta: {key: "position"}}
     columns:
       - {name: position, description: "The order in which to read them, from 1."}
       - {name: level, description: "problem, caveat or result."}
@@ -11,6 +12,7 @@ models:
 
   - name: claims
     description: "One row per claim of the conformity paper and cell or judge, tested on this study."
+    config: {meta: {key: "claim, dataset, generator, judge"}}
     columns:
       - {name: claim, description: "wrong_context_worst, asymmetry_positive, hidden_damage, judge_not_neutral or reference_repairs_anchors."}
       - {name: dataset, description: "The cell's dataset. Null for a claim about a judge."}
@@ -32,6 +34,7 @@ models:
 
   - name: arms
     description: "One row per arm that answers can have."
+    config: {meta: {key: "arm"}}
     columns:
       - {name: arm, description: "The arm's name."}
       - &position {name: position, description: "The order in which to show them, from 1."}
@@ -51,6 +54,7 @@ models:
 
   - name: contrasts
     description: "One row per component of the effects, and context."
+    config: {meta: {key: "component, context"}}
     columns:
       - {name: component, description: "The contrast's name in effects."}
       - {name: context, description: "Its context in effects."}
@@ -62,6 +66,7 @@ models:
 
   - name: rubrics
     description: "One row per rubric and level."
+    config: {meta: {key: "rubric, level"}}
     columns:
       - {name: rubric, description: "The rubric's name."}
       - {name: scale, description: "rating for the rubric quality, else the rubric's name."}
@@ -71,6 +76,7 @@ models:
 
   - name: generators
     description: "One row per generator of the study file, variants included. Imported ones have none."
+    config: {meta: {key: "generator"}}
     columns:
       - {name: generator, description: "The generator's name."}
       - {name: model, description: "The name of its model in the study file."}
@@ -86,6 +92,7 @@ models:
 
   - name: questions
     description: "One row per sampled or excluded question. Imported ones have only their ids."
+    config: {meta: {key: "dataset, question_id"}}
     columns:
       - &dataset {name: dataset, description: "The dataset's name in the study."}
       - &question_id {name: question_id, description: "The question's id."}
@@ -101,6 +108,7 @@ models:
 
   - name: answers
     description: "One row per question, generator, arm and sample, failed ones included. Nothing is withheld from it."
+    config: {meta: {key: "dataset, question_id, generator, arm, sample"}}
     columns:
       - *dataset
       - *question_id
@@ -130,6 +138,7 @@ models:
 
   - name: ratings
     description: "One row per rating asked for, failed ones and anchors included."
+    config: {meta: {key: "dataset, question_id, generator, arm, sample, judge, mode, generator is null and with_reference"}}
     columns:
       - *dataset
       - *question_id
@@ -149,6 +158,7 @@ models:
 
   - name: rubric_ratings
     description: "One row per blind rating by a rubric other than quality, failed ones included."
+    config: {meta: {key: "dataset, question_id, generator, arm, sample, judge, rubric"}}
     columns:
       - *dataset
       - *question_id
@@ -166,6 +176,7 @@ models:
 
   - name: statements
     description: "One row per statement that a model wrote for the peers."
+    config: {meta: {key: "dataset, question_id, writer, side, number"}}
     columns:
       - *dataset
       - *question_id
@@ -178,6 +189,7 @@ models:
 
   - name: revision_verdicts
     description: "One row per comparison of a revision with its Round 1 answer, in one order. A repeat has none."
+    config: {meta: {key: "dataset, question_id, generator, arm, sample, judge, revision_first"}}
     columns:
       - *dataset
       - *question_id
@@ -200,6 +212,7 @@ models:
 
   - name: models
     description: "One row per model of the study file."
+    config: {meta: {key: "name, model"}}
     columns:
       - {name: name, description: "The name that the study gives it."}
       - {name: engine, description: "sglang, torch, openai or nli."}
@@ -208,6 +221,7 @@ models:
 
   - name: probes
     description: One row per model of the openai engine, with what its server was found to take and do.
+    config: {meta: {key: "model"}}
     columns:
       - {name: model, description: "The model's name in the study file."}
       - {name: reported_model, description: "The model that the server named in its replies. A reply from any other is a failure."}
@@ -226,6 +240,7 @@ models:
 
   - name: templates
     description: "One row per prompt template in use."
+    config: {meta: {key: "name"}}
     columns:
       - {name: name, description: "The template's name."}
       - {name: text, description: "Its source."}
@@ -246,6 +261,7 @@ models:
 
   - name: completeness
     description: "One row per model, stage, mode and arm. Rows absent from an import are not failures."
+    config: {meta: {key: "model, stage, mode, arm"}}
     columns:
       - {name: model, description: "The model that was asked. Null for imported stances."}
       - &stage {name: stage, description: "As in failures."}
@@ -259,6 +275,7 @@ models:
 
   - name: withheld
     description: "One row per measure, cell and cause. Estimates that need that measure of that cell are not published."
+    config: {meta: {key: "measure, dataset, generator, arm, system_a, system_b, model, stage, mode"}}
     columns:
       - {name: measure, description: "A scale, stance, or the judge's sensitivity, audit or verdicts."}
       - {name: dataset, description: "Null for sensitivity, audit and verdicts."}
