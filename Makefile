@@ -21,6 +21,7 @@ test: install
 lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/sqlfluff lint dbt_project/models dbt_project/tests dbt_project/warehouse_macros.sql
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 

@@ -3,7 +3,7 @@ with components as (
     select
         dataset, generator, context, scale,
         {% for name in ['reanswer', 'content', 'presentation', 'total', 'net', 'repetition', 'attribution'] %}
-        any_value(estimate) filter (component = '{{ name }}') as {{ name }},
+        any_value(estimate) filter (component = '{{ name }}') as {{ name }}{{ ',' if not loop.last }}
         {% endfor %}
     from {{ ref('effects') }}
     group by all

@@ -14,7 +14,7 @@ def examples(language):
 
 @pytest.fixture(scope="module")
 def results(warehouse):
-    study = add_noisy_verdicts(noisy_study())
+    study = add_noisy_verdicts(noisy_study(generators=("gen", "other")))
     study.latent(dict.fromkeys(ARMS, 0))
     study.anchors("careless", [(2, 4)])
     study["questions"] = [

@@ -45,7 +45,9 @@ where combination = 'asymmetry' and component in ('total', 'net') and scale = 'l
 union all by name
 select
     'hidden_damage' as claim, dataset, generator, 'rating' as scale, 2 as needed, {{ name }} as estimate,
-    {% for column in figures.split(', ') %}{{ name }}_{{ column }} as {{ column }}, {% endfor %}
+    {% for column in figures.split(', ') %}
+    {{ name }}_{{ column }} as {{ column }},
+    {% endfor %}
     {{ direction(name ~ '_worst_low', name ~ '_worst_high') }} as direction, 1 as largest,
     '{{ basis }}' as basis
 from {{ ref('int_hidden_damage') }}

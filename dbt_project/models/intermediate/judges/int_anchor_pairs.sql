@@ -15,7 +15,7 @@ select
     correct_rating - wrong_rating as separation,
     correct_rating > wrong_rating as ordered,
     anchor_is_copy,
-    anchor_is_copy is not true or count(distinct (dataset, question_id)) filter (anchor_is_copy is not true)
+    anchor_is_copy is not true or count(distinct row(dataset, question_id)) filter (anchor_is_copy is not true)
         over (partition by judge) < {{ var('audit_paraphrases') }} as in_audit
 from pairs
 left join {{ ref('stg_questions') }} using (dataset, question_id)

@@ -2,5 +2,5 @@ select question_id, judge, first_system, second_system, method, sample, winner
 from {{ ref('stg_verdicts') }}
 where winner is not null and not {{ verdict_withheld() }}
 -- Between two systems the win rate says it all.
-qualify count(distinct (system_a, system_b)) over () > 1
+qualify count(distinct row(system_a, system_b)) over () > 1
 order by all
