@@ -20,6 +20,7 @@ judges = ["model"]
 dose = [2, 6]
 
 [models.model]
+engine = "torch"
 model = "org/model"
 
 [arms.an_ally]
