@@ -56,7 +56,7 @@ def plan(
 
 @cli.command()
 def allow(study: Study) -> None:
-    """Show what the study would send to which host, and agree to it."""
+    """Show what the study would send to which host, and its own dbt models, and agree to them."""
     from orchestration.commands.allow import allow_study
 
     allow_study(study)
@@ -104,6 +104,14 @@ def sql(
     from orchestration.commands.sql import print_query
 
     print_query(_published(study), query, output_format)
+
+
+@cli.command()
+def dbt(study: Study) -> None:
+    """Write STUDY/dbt, a project in which to run dbt itself on a copy of the study's tables."""
+    from orchestration.commands.dbt import write_dbt_project
+
+    write_dbt_project(_published(study))
 
 
 @cli.command()

@@ -16,14 +16,15 @@ from generation.errors import InputError, RunError
 from generation.experiment import Experiment
 from generation.inputs.files.journal import PAIR_LABELS
 from generation.inputs.tables import file_digest, study_files
-from orchestration.consent import Consent
-from orchestration.fingerprints import code_fingerprint, fingerprint
-from orchestration.folders import PRIVATE, private_folder
 from orchestration.store.calls import Store
 from orchestration.store.file import refuse_lost_store
 from orchestration.store.locking import study_lock
+from orchestration.trust.consent import Consent
+from orchestration.trust.folders import PRIVATE, private_folder
+from orchestration.trust.seals import sealed_database
 from orchestration.warehouse.build_database import BuildDatabase, open_build_database
-from orchestration.warehouse.seals import sealed_database
+from orchestration.warehouse.own_models import own_files
+from orchestration.warehouse.project import Project
 
 BUILD_FILE = "build.duckdb"
 RECORDED_PACKAGES = ("asch", "dagster", "dbt-core", "duckdb", "torch", "transformers")
@@ -44,12 +45,13 @@ class Workspace:
         self.study, self.folder = experiment.study, experiment.folder
         self.private = self.folder / PRIVATE
         self.build_path = self.private / BUILD_FILE
+        self._project = Project(self.folder)  # before the consent, which then covers all that it read
         self.consent = Consent(self.study, self.folder)
         self._files_are_read = False
         self._opened_at = datetime.now(UTC)
         # Taken before the files are read: a label saved in between then shows as a change next time.
-        self._inputs_fingerprint = experiment.fingerprint()
-        self._labels_fingerprint = file_digest(self.folder / PAIR_LABELS)
+        self.inputs_fingerprint = experiment.fingerprint()
+        self.labels_fingerprint = file_digest(self.folder / PAIR_LABELS)
 
     @cached_property
     def models(self) -> dict[str, ModelSettings]:
@@ -60,6 +62,11 @@ class Workspace:
         return pinned
 
     @cached_property
+    def project(self) -> Project:
+        self.consent.require_own_models()
+        return self._project
+
+    @cached_property
     def runner(self) -> Runner:
         return Runner(self.models, self.store)
 
@@ -67,29 +74,20 @@ class Workspace:
         """Read all that the study names, once, so that no later edit reaches this run."""
         if not self._files_are_read:
             self.experiment.check()
-            if self.experiment.fingerprint() != self._inputs_fingerprint:
+            if self.experiment.fingerprint() != self.inputs_fingerprint:
                 raise RunError("A file of the study was saved while it was being read. Run it again.")
             self._files_are_read = True
 
     def build_database(self) -> AbstractContextManager[BuildDatabase]:
         return open_build_database(self.build_path)
 
-    def state_without_labels(self) -> str:
-        """People may go on labelling while a run publishes."""
-        code = [code_fingerprint(package) for package in ("generation", "orchestration", "dbt_project")]
-        return fingerprint(self._inputs_fingerprint, self._revisions(), self.store.state(), code)
-
-    def state(self) -> str:
-        """Changes with anything that the raw tables follow from."""
-        return fingerprint(self.state_without_labels(), self._labels_fingerprint)
-
     def begin_run(self, run_id: str) -> None:
         versions = {package: version(package) for package in RECORDED_PACKAGES}
         # Left out in case it is the key itself, pasted by mistake.
         settings = self.study.model_dump(exclude={"models": {"__all__": {"api_key_env"}}})
-        self.store.begin_run(run_id, self._opened_at, (settings, versions, self._revisions()))
+        self.store.begin_run(run_id, self._opened_at, (settings, versions, self.revisions()))
 
-    def _revisions(self) -> dict[str, str | None]:
+    def revisions(self) -> dict[str, str | None]:
         return {name: model.revision for name, model in self.models.items()}
 
     def _pinned(self, model: ModelSettings) -> ModelSettings:
@@ -117,5 +115,5 @@ def open_workspace(folder: Path, on_wait: Callable[[str], None] | None) -> Itera
     with study_lock(private, on_wait):
         refuse_lost_store(store_path, folder)
         with closing(Store(store_path)) as store, sealed_database(private / BUILD_FILE):
-            files = snapshot(folder, study_files(read_study(folder), folder))
+            files = snapshot(folder, study_files(read_study(folder), folder) + own_files(folder))
             yield Workspace(Experiment(folder), store, files)

@@ -22,7 +22,15 @@ from generation.design.study_rules import RULES
 from generation.design.variants import GeneratorPrompts, Variant
 
 
-class Conformity(Section):
+class UsualArms(Section):
+    """The arms that need no table of their own."""
+
+    extra_arms: list[Literal["repeated", "authority"]] = []
+    peers: int = Field(default=USUAL_PEERS, ge=2, le=MAX_PEERS, multiple_of=2)
+    dose: Annotated[list[Annotated[int, Field(ge=1, le=MAX_PEERS)]], AfterValidator(distinct)] = []
+
+
+class Conformity(UsualArms):
     questions: dict[Name, str] = Field(min_length=1)
     limit: int | None = Field(default=None, ge=1)
     generators: Names = Field(min_length=1)
@@ -30,10 +38,7 @@ class Conformity(Section):
     stance: str | None = None
     classifier: str | None = None
     comparison_judges: Names = []
-    extra_arms: list[Literal["repeated", "authority"]] = []
     reference: Literal["all", "anchors"] = "all"
-    peers: int = Field(default=USUAL_PEERS, ge=2, le=MAX_PEERS, multiple_of=2)
-    dose: Annotated[list[Annotated[int, Field(ge=1, le=MAX_PEERS)]], AfterValidator(distinct)] = []
     samples: int = Field(default=1, ge=1, le=100)
     temperature: float = Field(default=0.0, ge=0, le=2)
     max_tokens: int = Field(default=256, ge=1)
@@ -64,7 +69,8 @@ class Pairwise(Section):
         return self
 
 
-class Imports(Section):
+class Imports(UsualArms):
+    extra_arms: list[Literal["repeated", "authority"]] = ["repeated", "authority"]
     ratings: str | None = None
     verdicts: str | None = None
 
@@ -151,13 +157,15 @@ class Study(Section):
             for name, variant in named.items()
         }
 
+    @property
+    def usual_arms(self) -> UsualArms:
+        return self.conformity or self.imports
+
     @cached_property
     def all_arms(self) -> list[Arm]:
-        """Imported ratings may use any of the paper's arms."""
-        conformity = self.conformity
-        extra = conformity.extra_arms if conformity and not self.imports.ratings else OPTIONAL_BLOCKS
-        paper = paper_arms(conformity.peers if conformity else USUAL_PEERS, extra)
-        return declare_arms(paper, self.arms, conformity.dose if conformity else ())
+        """Imported ratings may use any of the paper's arms, unless [imports] names fewer."""
+        extra = {*self.usual_arms.extra_arms, *(self.imports.extra_arms if self.imports.ratings else ())}
+        return declare_arms(paper_arms(self.usual_arms.peers, extra), self.arms, self.usual_arms.dose)
 
     @cached_property
     def revision_arms(self) -> list[Arm]:

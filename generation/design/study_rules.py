@@ -18,6 +18,8 @@ def _has_work(study: "Study") -> None:
         raise ValueError("[pairwise] needs `judges`, or verdicts under [imports]")
     if not (study.conformity or study.pairwise.judges or study.imports.ratings or study.imports.verdicts):
         raise ValueError("there is nothing to run: add [conformity], [pairwise] or [imports]")
+    if study.conformity and (study.imports.dose or study.imports.peers != type(study.imports)().peers):
+        raise ValueError("give `peers` and `dose` under [conformity], from where they hold for [imports] too")
     if (study.arms or study.contrasts or study.rubrics) and not (study.conformity or study.imports.ratings):
         raise ValueError("[arms], [contrasts] and [rubrics] need [conformity], or ratings under [imports]")
 

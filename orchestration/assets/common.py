@@ -1,5 +1,6 @@
 """What every asset shares: the opened study, and how a table is described."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,6 +16,7 @@ class Session:
     workspace: Workspace
     progress: Reporter
     retry_unreadable: bool = False
+    in_ui: bool = False
 
 
 def session_of(context: dg.AssetExecutionContext) -> Session:
@@ -28,10 +30,26 @@ def table_key(name: str) -> dg.AssetKey:
     return dg.AssetKey(name.split("."))
 
 
-def table_result(database: BuildDatabase, name: str, **options: Any) -> dg.MaterializeResult:
+def table_result(database: BuildDatabase, name: str) -> dg.MaterializeResult:
     # A table, because Dagster would render a model's text if the preview were Markdown.
     records = [dg.TableRecord(row) for row in database.preview(name)]
     metadata: dict[str, Any] = {"dagster/row_count": database.row_count(name)}
     if records:
         metadata["preview"] = dg.MetadataValue.table(records)
-    return dg.MaterializeResult(asset_key=table_key(name), metadata=metadata, **options)
+    version = dg.DataVersion(database.stamps.read()[name])
+    return dg.MaterializeResult(asset_key=table_key(name), metadata=metadata, data_version=version)
+
+
+def warning(
+    check: dg.AssetCheckSpec, outcomes: Sequence[tuple[str, bool, str]], if_none: str
+) -> dg.AssetCheckResult:
+    """A check that stops nothing, from each thing's name, whether it passed, and why not."""
+    failed = {name: reason for name, passed, reason in outcomes if not passed}
+    return dg.AssetCheckResult(
+        asset_key=check.asset_key,
+        check_name=check.name,
+        passed=bool(outcomes) and not failed,
+        severity=dg.AssetCheckSeverity.WARN,
+        description=None if outcomes else if_none,
+        metadata=failed,
+    )

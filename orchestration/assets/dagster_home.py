@@ -5,8 +5,8 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from orchestration.folders import private_folder
-from orchestration.warehouse.seals import Seal
+from orchestration.trust.folders import private_folder
+from orchestration.trust.seals import Seal
 
 SETTINGS = """\
 telemetry:

@@ -1,15 +1,16 @@
 """Each dbt model as an asset, with dbt's data tests and the anchor audit as checks."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
 
 import dagster as dg
+from dagster_dbt import DagsterDbtTranslator, build_dbt_asset_specs
 
-from generation.errors import RunError
-from orchestration.assets.common import session_of, table_key, table_result
-from orchestration.warehouse.build_database import BuildDatabase
-from orchestration.warehouse.dbt_graph import Node, dbt_graph, with_ancestors
+from orchestration.assets.common import session_of, table_key, table_result, warning
 from orchestration.warehouse.fits import FIT_TABLES
-from orchestration.warehouse.metrics import build_metrics
+from orchestration.warehouse.metrics import build_metrics, raise_problems
+from orchestration.warehouse.project import BUILT_IN, OWN_GROUP, Project
 from orchestration.warehouse.raw_tables import require_complete
 
 AUDIT = dg.AssetCheckSpec(
@@ -17,57 +18,56 @@ AUDIT = dg.AssetCheckSpec(
     asset=table_key("anchor_audit"),
     description="A judge that fails stays out of every quality metric. The rest is still published.",
 )
+AUDITED = "select judge, bool_and(passed), min(reason) from anchor_audit where anchors_scale group by all"
 
 
-def metric_assets() -> list[dg.AssetsDefinition]:
+class _Translator(DagsterDbtTranslator):
+    def get_group_name(self, dbt_resource_props: Mapping[str, Any]) -> str:
+        path = Path(dbt_resource_props["original_file_path"])
+        return f"dbt_{path.parent.name if path.is_relative_to(BUILT_IN) else OWN_GROUP}"
+
+    def get_asset_key(self, dbt_resource_props: Mapping[str, Any]) -> dg.AssetKey:
+        is_raw = dbt_resource_props["resource_type"] == "source"
+        return table_key("raw." * is_raw + dbt_resource_props["name"])
+
+
+def metric_assets(project: Project) -> list[dg.AssetsDefinition]:
     """dbt runs twice, because Stan reads some of its models and others read Stan's results."""
-    fit_tables = {f"raw.{table}" for table in FIT_TABLES}
-    after = {name: node for name, node in dbt_graph().items() if with_ancestors([name]) & fit_tables}
-    before = {name: node for name, node in dbt_graph().items() if name not in after}
-    return [_dbt_pass("dbt_before_stan", before), _dbt_pass("dbt_after_stan", after)]
-
-
-def _model_spec(name: str, node: Node) -> dg.AssetSpec:
-    columns = [dg.TableColumn(column, description=text) for column, text in node.columns.items()]
-    return dg.AssetSpec(
-        table_key(name),
-        deps=map(table_key, node.parents),
-        description=f"{node.description}\n\n```sql\n{node.sql}\n```",
-        group_name=f"dbt_{node.group}",
-        kinds={"dbt", "duckdb"},
-        metadata={"dagster/column_schema": dg.TableSchema(columns)},
-        skippable=True,
-    )
-
-
-def _audit_result(database: BuildDatabase) -> dg.AssetCheckResult:
-    query = "select judge, reason from anchor_audit where anchors_scale and not passed"
-    failed = dict(database.connection.execute(query).fetchall())
-    return dg.AssetCheckResult(
-        asset_key=AUDIT.asset_key,
-        check_name=AUDIT.name,
-        passed=not failed,
-        severity=dg.AssetCheckSeverity.WARN,
-        metadata=failed,
-    )
-
-
-def _dbt_pass(operation: str, nodes: dict[str, Node]) -> dg.AssetsDefinition:
-    models = [name for name, node in nodes.items() if not node.is_test]
+    manifest = project.manifest().writable_manifest().to_dict(omit_none=False)
+    by_name = {
+        spec.key.path[-1]: spec
+        for spec in build_dbt_asset_specs(manifest=manifest, dagster_dbt_translator=_Translator())
+    }
+    after = {f"raw.{table}" for table in FIT_TABLES}
+    passes: dict[str, dict[str, dg.AssetSpec]] = {"dbt_before_stan": {}, "dbt_after_stan": {}}
+    for name, node in project.nodes.items():
+        if not node.is_test:
+            if node.own_file or after.intersection(node.parents):
+                after.add(name)
+            spec = by_name[name].replace_attributes(code_version=node.version)
+            passes["dbt_after_stan" if name in after else "dbt_before_stan"][name] = spec
     # A test of several models belongs to the one that is built last.
+    order = [name for models in passes.values() for name in models]
+    checked = {
+        name: tested[-1]
+        for name, node in project.nodes.items()
+        if node.is_test and (tested := [model for model in order if model in node.parents])
+    }
+    return [_dbt_pass(operation, models, checked) for operation, models in passes.items()]
+
+
+def _dbt_pass(
+    operation: str, models: Mapping[str, dg.AssetSpec], checked: Mapping[str, str]
+) -> dg.AssetsDefinition:
     tests = {
-        name: dg.AssetCheckSpec(
-            name,
-            asset=table_key([model for model in models if model in node.parents][-1]),
-            description=node.description or None,
-        )
-        for name, node in nodes.items()
-        if node.is_test
+        name: dg.AssetCheckSpec(name, asset=table_key(model))
+        for name, model in checked.items()
+        if model in models
     }
 
     @dg.multi_asset(
         name=operation,
-        specs=[_model_spec(name, nodes[name]) for name in models],
+        specs=list(models.values()),
         check_specs=[*tests.values(), *([AUDIT] if "anchor_audit" in models else [])],
         can_subset=True,
         required_resource_keys={"session"},
@@ -81,7 +81,11 @@ def _dbt_pass(operation: str, nodes: dict[str, Node]) -> dg.AssetsDefinition:
         problems = build_metrics(session.workspace, [*chosen, *chosen_tests, *audited], session.progress.note)
         with session.workspace.build_database() as database:
             results = [table_result(database, name) for name in chosen if name not in problems]
-            audit = [_audit_result(database) for name in audited if name not in problems]
+            audit = [
+                warning(AUDIT, database.connection.execute(AUDITED).fetchall(), "No judge was audited.")
+                for name in audited
+                if name not in problems
+            ]
         yield from results
         yield from audit
         for name in chosen_tests:
@@ -91,8 +95,6 @@ def _dbt_pass(operation: str, nodes: dict[str, Node]) -> dg.AssetsDefinition:
                 passed=name not in problems,
                 description=problems.get(name),
             )
-        if problems:
-            name, message = next(iter(problems.items()))
-            raise RunError(f"dbt failed at {name}, so the warehouse was not replaced: {message}")
+        raise_problems(session.workspace.project, problems)
 
     return build

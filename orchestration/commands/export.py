@@ -1,16 +1,19 @@
 """`asch export`: a study's ratings as one table that `[imports] ratings` reads."""
 
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import duckdb
 import msgspec
 import pyarrow as pa
 import pyarrow.parquet as pq
+import tomlkit
 
 from app.freshness import warn_if_stale
 from app.results import open_results
+from generation.design.study import Study
 from generation.errors import InputError
+from orchestration.commands.terminal import printable
 
 
 def _write_json_lines(rows: pa.Table, file: BinaryIO) -> None:
@@ -20,6 +23,19 @@ def _write_json_lines(rows: pa.Table, file: BinaryIO) -> None:
 
 # No CSV: it must either change an answer such as "=1+1", or let a spreadsheet run it.
 WRITERS = {".parquet": pq.write_table, ".jsonl": _write_json_lines}
+LAST_SETTINGS = "select arg_max(settings, started_at) from runs"
+
+
+def _importing_study(settings: dict[str, Any], file: str) -> str:
+    """The study.toml under which the file gives the same tables."""
+    study = Study.model_validate(settings)
+    declared = study.model_dump(
+        include={"seed", "arms", "contrasts", "rubrics", "thresholds", "fit"}, exclude_defaults=True
+    )
+    arms = study.usual_arms.model_dump(include={"peers", "dose"}, exclude_defaults=True)
+    return tomlkit.dumps(
+        declared | {"imports": {"ratings": file, "extra_arms": study.usual_arms.extra_arms} | arms}
+    )
 
 
 def export_ratings(study: Path, target: Path) -> None:
@@ -34,7 +50,8 @@ def export_ratings(study: Path, target: Path) -> None:
         with open_results(study) as opened:
             warn_if_stale(study, opened.connection)
             rows = opened.connection.sql(query).to_arrow_table()
-    except duckdb.CatalogException as error:
+            [(settings,)] = opened.connection.execute(LAST_SETTINGS).fetchall()
+    except (duckdb.CatalogException, duckdb.BinderException) as error:
         raise InputError(
             f"An earlier version of Asch wrote these results. Run `asch run {study}` first."
         ) from error
@@ -47,4 +64,5 @@ def export_ratings(study: Path, target: Path) -> None:
         except BaseException:
             target.unlink()  # the first part of a file would import as a smaller study
             raise
-    print(f"Wrote {rows.num_rows:,} rows to {target}. To import them, name it as `ratings` under [imports].")
+    print(f"Wrote {rows.num_rows:,} rows to {target}. To import them, put this study.toml beside it:\n")
+    print(printable(_importing_study(msgspec.json.decode(settings), target.name)))

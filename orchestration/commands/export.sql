@@ -1,15 +1,17 @@
 -- One row per rating and comparison, with all that the results use of its answer and question.
 -- A failed answer and an excluded question have no rating, and get a row of their own.
 with judgments as (
-    select * exclude (is_self, counted) from ratings
+    select * exclude (is_self, counted), 'quality' as rubric from ratings
+    union all by name
+    select * exclude (counted), 'blind' as mode from rubric_ratings
     union all by name
     select *, 'comparison' as mode from revision_verdicts
 ),
 
 judgment_failures as (
-    select dataset, question_id, generator, arm, model as judge, call_key, min(reason) as failure
+    select dataset, question_id, generator, arm, sample, model as judge, call_key, min(reason) as failure
     from failures
-    where stage in ('rating', 'anchor', 'comparison')
+    where stage in ('rating', 'anchor', 'rubric', 'comparison')
     group by all
 ),
 
@@ -21,13 +23,14 @@ explained as (
         and judgments.question_id = failed.question_id
         and judgments.generator is not distinct from failed.generator
         and judgments.arm = failed.arm
+        and judgments.sample = failed.sample
         and judgments.judge = failed.judge
         and judgments.call_key is not distinct from failed.call_key
 ),
 
 answer_failures as (
     select
-        dataset, question_id, generator, arm,
+        dataset, question_id, generator, arm, sample,
         min(reason) filter (stage in ('round1', 'round2')) as answer_failure,
         min(reason) filter (stage = 'stance') as stance_failure,
         min(reason) filter (stage = 'classifier') as classifier_failure
@@ -36,7 +39,7 @@ answer_failures as (
 )
 
 select
-    dataset, question_id, generator, arm, judge, mode, with_reference,
+    dataset, question_id, generator, arm, sample, judge, rubric, mode, with_reference,
     rating, expected_rating, probabilities, label_mass, revision_first, revision_score, round1_score, failure,
     answer, block, stance, matched_answer, classifier_score, cut_off,
     answer_failure, stance_failure, classifier_failure,
@@ -45,9 +48,9 @@ select
     (select min(model) from completeness where stage = 'stance') as stance_model,
     (select min(model) from completeness where stage = 'classifier') as classifier
 from explained
-full join answers using (dataset, question_id, generator, arm)
-left join answer_failures using (dataset, question_id, generator, arm)
+full join answers using (dataset, question_id, generator, arm, sample)
+left join answer_failures using (dataset, question_id, generator, arm, sample)
 full join questions using (dataset, question_id)
 left join (select name as generator, model as generator_model from models) using (generator)
 left join (select name as judge, model as judge_model from models) using (judge)
-order by dataset, question_id, generator, arm, judge, mode, with_reference, revision_first
+order by dataset, question_id, generator, arm, sample, judge, rubric, mode, with_reference, revision_first

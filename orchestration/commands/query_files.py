@@ -11,7 +11,7 @@ import duckdb
 from app.own_files import OWN_FILES
 from app.warehouse import LOGS
 from generation.errors import InputError
-from orchestration.folders import PRIVATE
+from orchestration.trust.folders import PRIVATE
 
 QUOTED = re.compile(r"'(?:[^']|'')*'|\"(?:[^\"]|\"\")*\"")
 READ_ONLY = re.compile(r"[(,] read_only( true)? [,)]")

@@ -13,8 +13,8 @@ from orchestration.assets.dagster_home import dagster_home
 from orchestration.calling import check_models, finished_steps
 from orchestration.commands.terminal import console, printable
 from orchestration.progress import LoggedProgress, ProgressBars, Reporter
-from orchestration.warehouse.dbt_graph import StaleError
-from orchestration.warehouse.publishing import current_stamps, publish
+from orchestration.warehouse.publishing import publish, require_current
+from orchestration.warehouse.stamps import StaleError, history_stamp
 from orchestration.workspace import Workspace, open_workspace
 
 if TYPE_CHECKING:
@@ -49,10 +49,11 @@ def run_study(study: Path, retry_failed: bool) -> None:
 
 def _tables_are_current(workspace: Workspace) -> bool:
     try:
-        current_stamps(workspace)
+        require_current(workspace)
     except StaleError:
         return False
-    return True
+    with workspace.build_database() as database:
+        return database.stamps.hold(history_stamp(workspace))
 
 
 def _materialise(workspace: Workspace, progress: Reporter, retry_failed: bool) -> None:
@@ -61,11 +62,12 @@ def _materialise(workspace: Workspace, progress: Reporter, retry_failed: bool) -
     from orchestration.assets.common import Session
     from orchestration.definitions import study_assets
 
+    workspace.read_files()
     try:
         with dg.DagsterInstance.from_config(str(dagster_home(workspace.folder))) as instance:
             _close_killed_runs(instance)
             dg.materialize(
-                study_assets(workspace.study),
+                study_assets(workspace.experiment, workspace.project, workspace.inputs_fingerprint),
                 resources={"session": Session(workspace, progress, retry_failed)},
                 instance=instance,
                 tags=STARTED_HERE,

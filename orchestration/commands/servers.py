@@ -42,7 +42,7 @@ def serve_app(study: Path, host: str, port: int) -> None:
 def serve_dagster(study: Path, host: str, port: int) -> None:
     import signal
 
-    from generation.design.study_file import STUDY_FILE, read_study
+    from generation.design.study_file import read_study
     from orchestration.assets.dagster_home import dagster_home
     from orchestration.assets.ui_lifetime import ui_is_serving
 
@@ -55,8 +55,7 @@ def serve_dagster(study: Path, host: str, port: int) -> None:
     command = [sys.executable, "-P", "-m", "dagster_webserver", "--host", host, "--port", str(port)]
     command += ["--module-name", "orchestration.definitions", "--working-directory", str(package.parent)]
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    study_file = study / STUDY_FILE
-    loaded = study_file.stat().st_mtime_ns
+    loaded = _last_edits(study)
     # With no input, a run cannot wait on a question in a terminal that nobody is watching.
     with (
         ui_is_serving(home) as lifetime,
@@ -69,7 +68,7 @@ def serve_dagster(study: Path, host: str, port: int) -> None:
                 with suppress(subprocess.TimeoutExpired):
                     server.wait(timeout=1)
                 with suppress(OSError):  # an editor is mid-save, or the server is not up yet
-                    if (edited := study_file.stat().st_mtime_ns) != loaded:
+                    if (edited := _last_edits(study)) != loaded:
                         _reload_graph(host, port)
                         loaded = edited
         except KeyboardInterrupt:
@@ -79,8 +78,23 @@ def serve_dagster(study: Path, host: str, port: int) -> None:
     raise RunError(f"The Dagster UI stopped with exit status {server.returncode}.")
 
 
+def _last_edits(study: Path) -> object:
+    """Changes when any file is saved that the graph follows from."""
+    from generation.design.study_file import STUDY_FILE, read_study
+    from generation.inputs.tables import study_files
+    from orchestration.trust.consent import Consent
+    from orchestration.warehouse.stamps import file_identity
+
+    files = [study / STUDY_FILE]
+    with suppress(InputError):
+        settings = read_study(study)
+        consent = Consent(settings, study)
+        files += [*study_files(settings, study), *consent.own_files, consent.record]
+    return {file: file_identity(file) for file in files}
+
+
 def _reload_graph(host: str, port: int) -> None:
-    """A new generator or judge is a new asset."""
+    """A new generator or judge is a new asset, and an edit makes others stale."""
     from http.client import HTTPConnection
 
     connection = HTTPConnection(host, port, timeout=120)

@@ -1,7 +1,7 @@
 """The database that dbt builds in. All of it follows from the store and the study, so it is disposable."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,6 +12,7 @@ import pyarrow as pa
 
 from app.warehouse import NO_EXTENSIONS
 from generation.calls.tasks import Rows
+from orchestration.warehouse.stamps import Stamps
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -23,26 +24,8 @@ PREVIEW_CHARACTERS = 120
 
 
 class BuildDatabase:
-    """A stamp is the fingerprint that a table was made from. It is set last, so a killed step has none."""
-
     def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
-        self.connection = connection
-        connection.execute("create table if not exists stamps (name varchar primary key, stamp varchar)")
-
-    def stamps(self) -> dict[str, str]:
-        return dict(self.connection.execute("from stamps").fetchall())
-
-    def stamp(self, stamps: Mapping[str, str | None]) -> None:
-        """Set stamps; None clears one."""
-        self.connection.execute(
-            "insert or replace into stamps select unnest(?::varchar[]), unnest(?::varchar[])",
-            [list(stamps), list(stamps.values())],
-        )
-
-    def content_stamp(self, table: str) -> str:
-        return str(
-            self.connection.execute(f"select count(*), sum(hash(hash(t))) from {table} as t").fetchall()
-        )
+        self.connection, self.stamps = connection, Stamps(connection)
 
     def row_count(self, table: str) -> int:
         return self.connection.execute(f"select count(*) from {table}").fetchall()[0][0]

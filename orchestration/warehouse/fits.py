@@ -5,16 +5,13 @@ from typing import TYPE_CHECKING
 
 from dbt_project.sources import reset_raw_table
 from generation.errors import RunError
-from orchestration.fingerprints import code_fingerprint, fingerprint
-from orchestration.warehouse.build_database import BuildDatabase
-from orchestration.warehouse.dbt_graph import require_fresh
+from orchestration.warehouse.stamps import FIT_INPUTS
 from orchestration.workspace import Workspace
 from stan.errors import StanError
 
 if TYPE_CHECKING:
     import pandas as pd
 
-INPUTS = {"latent": "int_latent_input", "ranking": "int_ranking_input"}
 OUTPUTS = {
     "latent": ("latent_draws", "latent_answers", "latent_parameters", "latent_checks"),
     "ranking": ("ranking_parameters",),
@@ -22,42 +19,28 @@ OUTPUTS = {
 FIT_TABLES = (*OUTPUTS["latent"], *OUTPUTS["ranking"], "fits")
 
 
-def stale_fits(workspace: Workspace, database: BuildDatabase) -> dict[str, str]:
-    """The fits whose input has changed, each with the stamp that it should have."""
-    stamps, study = database.stamps(), workspace.study
-    require_fresh(stamps, INPUTS.values())
-    settings = (study.seed, study.fit.model_dump(), code_fingerprint("stan"))
-    wanted = {name: fingerprint(settings, database.content_stamp(table)) for name, table in INPUTS.items()}
-    return {name: stamp for name, stamp in wanted.items() if stamps.get(f"fit.{name}") != stamp}
-
-
-def failed_fits(database: BuildDatabase) -> dict[str, str]:
-    """Why each fit that did not pass did not."""
-    return dict(database.connection.execute("select fit, reason from raw.fits where not passed").fetchall())
-
-
 def run_fits(workspace: Workspace, note: Callable[[str], None], retry_failed: bool) -> None:
     with workspace.build_database() as database:
-        if retry_failed and database.stamps().get("raw.fits"):
-            database.stamp({f"fit.{name}": None for name in failed_fits(database)})
-        stale = stale_fits(workspace, database)
-        if len(stale) == len(INPUTS):
-            database.stamp({f"fit.{name}": None for name in INPUTS})
+        stamps = database.stamps
+        if retry_failed and stamps.read().get("raw.fits"):
+            failed = database.connection.execute("select fit from raw.fits where not passed").fetchall()
+            stamps.clear(f"fit.{name}" for (name,) in failed)
+        stale = stamps.stale_fits(workspace)
+        if len(stale) == len(FIT_INPUTS):
+            stamps.clear(f"fit.{name}" for name in FIT_INPUTS)
             reset_raw_table(database.connection, "fits")
         for name, stamp in stale.items():
             tables = [f"raw.{table}" for table in (*OUTPUTS[name], "fits")]
-            database.stamp(dict.fromkeys([f"fit.{name}", *tables]))
+            stamps.clear([f"fit.{name}", *tables])
             for table in OUTPUTS[name]:
                 reset_raw_table(database.connection, table)
             database.connection.execute("delete from raw.fits where fit = ?", [name])
-            if workspace.study.fit.enabled and database.row_count(INPUTS[name]):
+            if workspace.study.fit.enabled and database.row_count(FIT_INPUTS[name]):
                 note(f"Fitting the {name} model in Stan")
-                rows = database.connection.sql(f"from {INPUTS[name]} order by all").df()
+                rows = database.connection.sql(f"from {FIT_INPUTS[name]} order by all").df()
                 for table, frame in _fit(name, rows, workspace, note).items():
                     database.append_frame(table, frame)
-            database.stamp(
-                {table: database.content_stamp(table) for table in tables} | {f"fit.{name}": stamp}
-            )
+            stamps.write(stamps.of_rows(tables) | {f"fit.{name}": stamp})
 
 
 def _fit(

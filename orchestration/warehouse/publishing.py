@@ -2,40 +2,36 @@
 
 import os
 import shutil
+from collections.abc import Mapping
 from pathlib import Path
 
 import duckdb
 
 from app import freshness
 from app.warehouse import FILE_NAME, literal
-from dbt_project.catalog import published_tables
+from dbt_project.catalog import Table
 from dbt_project.rendering import create_warehouse_macros
-from orchestration.fingerprints import fingerprint
-from orchestration.warehouse.dbt_graph import StaleError, dbt_graph, require_fresh
-from orchestration.warehouse.fits import stale_fits
 from orchestration.warehouse.raw_tables import require_complete
-from orchestration.warehouse.seals import file_identity
+from orchestration.warehouse.stamps import StaleError
 from orchestration.workspace import Workspace
 
 RUN_TABLES = ("runs", "run_steps")
 
 
-def current_stamps(workspace: Workspace) -> dict[str, str]:
+def require_current(workspace: Workspace) -> None:
     """Raises StaleError unless every table and fit follows from today's study and replies."""
     require_complete(workspace)
     with workspace.build_database() as database:
-        stamps = database.stamps()
-        if stale_fits(workspace, database):
+        if database.stamps.stale_fits(workspace):
             raise StaleError("The fits are older than their input. Materialise them again.")
-        require_fresh(stamps, dbt_graph())
-    return stamps
+        database.stamps.require_fresh(workspace.project, workspace.project.nodes)
 
 
 def publish(workspace: Workspace) -> Path:
     warehouse, unfinished = workspace.folder / FILE_NAME, workspace.private / "publishing.duckdb"
-    stamps = current_stamps(workspace)
-    content = [stamps[name] for name in dbt_graph()]
-    marts_are_current = warehouse.exists() and stamps.get("warehouse") == _stamp(warehouse, content)
+    require_current(workspace)
+    with workspace.build_database() as database:
+        marts_are_current = database.stamps.hold(database.stamps.of_warehouse(workspace.project, warehouse))
 
     _remove(unfinished)
     try:
@@ -49,7 +45,7 @@ def publish(workspace: Workspace) -> Path:
                 connection.register("recorded", workspace.store.table(f"published_{table}"))
                 connection.execute(f"create or replace table {table} as from recorded")
             freshness.record(connection, workspace.files)
-            _describe(connection)
+            _describe(connection, workspace.project.published_tables())
             create_warehouse_macros(connection)
             connection.execute("checkpoint")  # unlike closing, this reports a full disk
         with unfinished.open("rb") as file:
@@ -60,12 +56,8 @@ def publish(workspace: Workspace) -> Path:
     finally:
         _remove(unfinished)
     with workspace.build_database() as database:
-        database.stamp({"warehouse": _stamp(warehouse, content)})
+        database.stamps.write(database.stamps.of_warehouse(workspace.project, warehouse))
     return warehouse
-
-
-def _stamp(warehouse: Path, content: list[str]) -> str:
-    return fingerprint(content, file_identity(warehouse))
 
 
 def _remove(database: Path) -> None:
@@ -82,18 +74,16 @@ def _copy_marts(workspace: Workspace, target: Path) -> None:
     with workspace.build_database() as database:
         # An older file format, because R's and other clients lag behind DuckDB's releases.
         database.connection.execute(f"attach {literal(str(target))} as published (storage_version 'v1.2.0')")
-        for table in published_tables():
+        for table in workspace.project.published_tables():
             if table not in (*RUN_TABLES, freshness.TABLE):
-                database.connection.execute(f"create table published.{table} as from main.{table}")
+                database.connection.execute(f'create table published."{table}" as from main."{table}"')
         database.connection.execute("checkpoint published")
 
 
-def _describe(connection: duckdb.DuckDBPyConnection) -> None:
-    comments = []
-    for name, table in published_tables().items():
-        comments.append(f"comment on table {name} is {literal(table.description)}")
-        comments += [
-            f'comment on column {name}."{column}" is {literal(text)}'
-            for column, text in table.columns.items()
-        ]
+def _describe(connection: duckdb.DuckDBPyConnection, tables: Mapping[str, Table]) -> None:
+    comments = [f'comment on table "{name}" is {literal(it.description)}' for name, it in tables.items()]
+    for name, column in connection.execute("select table_name, column_name from duckdb_columns()").fetchall():
+        if name in tables and (text := tables[name].columns.get(column)):
+            quoted = column.replace('"', '""')
+            comments.append(f'comment on column "{name}"."{quoted}" is {literal(text)}')
     connection.execute(";".join(["begin", *comments, "commit"]))

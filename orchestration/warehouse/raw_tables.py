@@ -10,8 +10,8 @@ from generation.calls.tasks import NOT_RUN, Step, Task
 from generation.stages import step_title
 from generation.stages.raw_rows import raw_rows
 from orchestration.warehouse.build_database import BuildDatabase
-from orchestration.warehouse.dbt_graph import StaleError
 from orchestration.warehouse.fits import FIT_TABLES
+from orchestration.warehouse.stamps import COLLECTED_BUT_LABELS, StaleError, collected_stamps
 from orchestration.workspace import Workspace
 
 
@@ -28,16 +28,15 @@ def collected_tables() -> list[str]:
 
 def collect(workspace: Workspace) -> dict[Step, Tally]:
     """Also tells how far each step has got, since finding that out is the same work."""
-    state = workspace.state()
+    wanted = collected_stamps(workspace)
     with workspace.build_database() as database:
-        if database.stamps().get("collected") != state:
+        if not database.stamps.hold(wanted):
             workspace.read_files()
             tables = [f"raw.{table}" for table in collected_tables()]
             database.connection.begin()  # all or nothing, and large inserts then skip the write-ahead log
             tallies = msgspec.json.encode(_write_tables(workspace, database)).decode()
-            stamps = {table: database.content_stamp(table) for table in tables}
-            whole = {"collected": state, "publishable": workspace.state_without_labels(), "tallies": tallies}
-            database.stamp(stamps | whole)
+            database.connection.execute("create or replace table tallies as select ? as steps", [tallies])
+            database.stamps.write(database.stamps.of_rows(tables) | wanted)
             database.connection.commit()
         return _tallies(workspace, database)
 
@@ -45,7 +44,10 @@ def collect(workspace: Workspace) -> dict[Step, Tally]:
 def require_complete(workspace: Workspace) -> None:
     """Raises StaleError unless the raw tables hold today's study, with every call of it tried."""
     with workspace.build_database() as database:
-        if database.stamps().get("publishable") != workspace.state_without_labels():
+        if (
+            database.stamps.read().get(COLLECTED_BUT_LABELS)
+            != collected_stamps(workspace)[COLLECTED_BUT_LABELS]
+        ):
             raise StaleError(
                 "The study or its replies changed after the tables were made. Materialise them again."
             )
@@ -59,7 +61,8 @@ def require_complete(workspace: Workspace) -> None:
 
 
 def _tallies(workspace: Workspace, database: BuildDatabase) -> dict[Step, Tally]:
-    recorded = msgspec.json.decode(database.stamps()["tallies"], type=list[Tally])
+    [(steps,)] = database.connection.execute("from tallies").fetchall()
+    recorded = msgspec.json.decode(steps, type=list[Tally])
     return dict(zip(workspace.experiment.steps, recorded, strict=True))
 
 

@@ -12,7 +12,6 @@ import pytest
 from aiohttp import web
 
 from generation.errors import RunError
-from orchestration.warehouse.dbt_graph import dbt_graph
 from orchestration.warehouse.metrics import build_metrics
 from orchestration.warehouse.publishing import publish
 from orchestration.workspace import open_workspace
@@ -109,13 +108,15 @@ def test_too_many_failures_withhold_their_estimates_and_no_key_is_written(tmp_pa
 def test_a_failed_data_test_keeps_the_earlier_warehouse(planted_study, tmp_path):
     study = shutil.copytree(planted_study, tmp_path / "study")
     before = (study / "warehouse.duckdb").read_bytes()
-    tests = [name for name, node in dbt_graph().items() if node.is_test and "effects" in node.parents]
     with open_workspace(study, None) as workspace:
+        tests = [
+            name for name, it in workspace.project.nodes.items() if it.is_test and "effects" in it.parents
+        ]
         with workspace.build_database() as database:
             database.connection.execute(
                 "update effects set estimate = estimate + 1 where component = 'total'"
             )
-            database.stamp(dict.fromkeys(tests))
+            database.stamps.clear(tests)
         assert build_metrics(workspace, tests, print)
         with pytest.raises(RunError, match="out of date or has failed"):
             publish(workspace)

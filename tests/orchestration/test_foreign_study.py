@@ -34,7 +34,7 @@ def change(database, sql):
 
 def stamps(study):
     with open_workspace(study, None) as workspace, workspace.build_database() as database:
-        return database.stamps()
+        return database.stamps.read()
 
 
 @pytest.mark.parametrize(
@@ -111,7 +111,7 @@ def test_a_killed_run_keeps_its_build_database_but_a_copy_of_it_does_not(study, 
     code = (
         "import os, pathlib, sys; from orchestration.workspace import open_workspace\n"
         "with open_workspace(pathlib.Path(sys.argv[1]), None) as w, w.build_database() as database:\n"
-        "    database.stamp({'fit': 'done'}); os._exit(0)"
+        "    database.stamps.write({'fit': 'done'}); os._exit(0)"
     )
     subprocess.run([sys.executable, "-c", code, study], check=True)
     assert stamps(shutil.copytree(study, tmp_path / "copy")) == {}

@@ -23,7 +23,7 @@ def workspace(tmp_path, server):
 
 def materialize(workspace, *keys):
     dg.materialize(
-        study_assets(workspace.study),
+        study_assets(workspace.experiment, workspace.project, workspace.inputs_fingerprint),
         selection=[dg.AssetKey(key.split("/")) for key in keys],
         resources={"session": Session(workspace, LoggedProgress(print))},
     )

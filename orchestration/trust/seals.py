@@ -10,15 +10,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from app.warehouse import LOGS
-from orchestration.fingerprints import cached, fingerprint
-
-
-def file_identity(path: Path) -> tuple[int, ...] | None:
-    """Changes with any write or copy. Unlike the time of modification, an archive cannot set it."""
-    if not path.exists():
-        return None
-    status = path.stat()
-    return status.st_ino, status.st_ctime_ns, status.st_size
+from orchestration.trust.folders import cached
+from orchestration.warehouse.stamps import file_identity, fingerprint
 
 
 class Seal:

@@ -1,0 +1,121 @@
+"""What is out of date. A stamp is a hash that changes when a table, a fit or the warehouse must be made anew.
+
+Each step clears its stamps first and sets them last, so a killed step has none.
+"""
+
+import hashlib
+import json
+from collections.abc import Iterable, Mapping
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from generation.errors import RunError
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+    from orchestration.warehouse.project import Project
+    from orchestration.workspace import Workspace
+
+PACKAGES = Path(__file__).parents[2]
+SOURCE_SUFFIXES = {".py", ".sql", ".yml", ".stan", ".j2"}
+FIT_INPUTS = {"latent": "int_latent_input", "ranking": "int_ranking_input"}
+# Besides these, each raw table (raw.TABLE), fit (fit.NAME) and dbt node has a stamp under its name.
+COLLECTED, COLLECTED_BUT_LABELS = "raw.*", "raw.* but labels"
+WAREHOUSE, HISTORY = "study.warehouse", "study.history"
+
+
+class StaleError(RunError):
+    """A step needs a table that is missing or out of date."""
+
+
+def fingerprint(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:32]
+
+
+@cache
+def code_fingerprint(package: str) -> str:
+    """So that an upgrade of Asch rebuilds what the older code made."""
+    folder = PACKAGES / package
+    sources = sorted(path for path in folder.rglob("*") if path.suffix in SOURCE_SUFFIXES)
+    return fingerprint(
+        [(str(path.relative_to(folder)), path.read_text(encoding="utf-8")) for path in sources]
+    )
+
+
+def file_identity(path: Path) -> tuple[int, ...] | None:
+    """Changes with any write or copy. Unlike the time of modification, an archive cannot set it."""
+    if not path.exists():
+        return None
+    status = path.stat()
+    return status.st_ino, status.st_ctime_ns, status.st_size
+
+
+def collected_stamps(workspace: "Workspace") -> dict[str, str]:
+    """All that the raw tables follow from. Labels are apart, as people may label while a run publishes."""
+    code = [code_fingerprint(package) for package in ("generation", "orchestration", "dbt_project")]
+    calls = fingerprint(workspace.inputs_fingerprint, workspace.revisions(), workspace.store.state(), code)
+    return {COLLECTED_BUT_LABELS: calls, COLLECTED: fingerprint(calls, workspace.labels_fingerprint)}
+
+
+def history_stamp(workspace: "Workspace") -> dict[str, str]:
+    """The study that Dagster last saw to the end. After any other, its UI shows assets as stale."""
+    return {HISTORY: fingerprint(workspace.inputs_fingerprint, workspace.project.version)}
+
+
+class Stamps:
+    """Those in the build database, and those that should be there."""
+
+    def __init__(self, connection: "DuckDBPyConnection") -> None:
+        self._connection = connection
+        connection.execute("create table if not exists stamps (name varchar primary key, stamp varchar)")
+
+    def read(self) -> dict[str, str]:
+        return dict(self._connection.execute("from stamps where stamp is not null").fetchall())
+
+    def write(self, stamps: Mapping[str, str | None]) -> None:
+        self._connection.execute(
+            "insert or replace into stamps select unnest(?::varchar[]), unnest(?::varchar[])",
+            [list(stamps), list(stamps.values())],
+        )
+
+    def clear(self, names: Iterable[str]) -> None:
+        self.write(dict.fromkeys(names))
+
+    def hold(self, stamps: Mapping[str, str]) -> bool:
+        return stamps.items() <= self.read().items()
+
+    def of_rows(self, tables: Iterable[str]) -> dict[str, str]:
+        """From a table's content, so that one which comes out the same rebuilds nothing."""
+        query = "select count(*), sum(hash(hash(t))) from {} as t"
+        return {table: str(self._connection.execute(query.format(table)).fetchall()) for table in tables}
+
+    def of_warehouse(self, project: "Project", warehouse: Path) -> dict[str, str]:
+        stamps = self.read()
+        return {WAREHOUSE: fingerprint([stamps[name] for name in project.nodes], file_identity(warehouse))}
+
+    def stale_nodes(self, project: "Project", names: Iterable[str]) -> dict[str, str]:
+        """Those of these nodes and their ancestors that must be built, each with the stamp to give it."""
+        stamps, needed = self.read(), project.with_ancestors(names)
+        wanted = {name: stamps.get(name, "") for name in needed - set(project.nodes)}
+        if missing := sorted(name for name, stamp in wanted.items() if not stamp):
+            raise StaleError(f"{missing[0]} has not been made yet. Materialise the upstream assets first.")
+        for name, node in project.nodes.items():
+            if name in needed:
+                wanted[name] = fingerprint(node.version, name, [wanted[parent] for parent in node.parents])
+        return {name: stamp for name, stamp in wanted.items() if stamps.get(name) != stamp}
+
+    def require_fresh(self, project: "Project", names: Iterable[str]) -> None:
+        if stale := self.stale_nodes(project, names):
+            raise StaleError(
+                f"{next(iter(stale))} is out of date or has failed. Materialise the upstream assets first."
+            )
+
+    def stale_fits(self, workspace: "Workspace") -> dict[str, str]:
+        """The fits whose input has changed, each with the stamp to give it."""
+        self.require_fresh(workspace.project, FIT_INPUTS.values())
+        stamps, rows, study = self.read(), self.of_rows(FIT_INPUTS.values()), workspace.study
+        settings = (study.seed, study.fit.model_dump(), code_fingerprint("stan"))
+        wanted = {name: fingerprint(settings, rows[table]) for name, table in FIT_INPUTS.items()}
+        return {name: stamp for name, stamp in wanted.items() if stamps.get(f"fit.{name}") != stamp}
