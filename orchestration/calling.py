@@ -49,7 +49,7 @@ def make_calls(
     on_finished: Callable[[Step, Usage], None] = lambda step, usage: None,
     without_unready: bool = False,
 ) -> None:
-    """A model that is not ready stops the run before any call, unless the rest may go on `without_unready`."""
+    """A model that is not ready stops the run before any call, unless it goes on `without_unready`."""
     usage = {
         step: used for step, used in finished_steps(workspace, retry_unreadable).items() if step in steps
     }

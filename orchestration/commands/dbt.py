@@ -33,6 +33,5 @@ def write_dbt_project(study: Path) -> None:
             (target / folder).symlink_to(f"../{folder}")
         # Under the same name, which is part of the SQL of its views.
         shutil.copyfile(workspace.build_path, target / BUILD_FILE)
-    print(
-        f"Wrote {target}, with a copy of the last run's tables. Now: cd {shlex.quote(str(target))} && dbt build"
-    )
+    print(f"Wrote {target}, with a copy of the last run's tables.")
+    print(f"To use it: cd {shlex.quote(str(target))} && dbt build")

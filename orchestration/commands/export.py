@@ -11,7 +11,7 @@ import tomlkit
 
 from app.freshness import warn_if_stale
 from app.results import open_results
-from generation.design.study import Study
+from generation.design.study import Study, UsualArms
 from generation.errors import InputError
 from orchestration.commands.terminal import printable
 
@@ -23,19 +23,20 @@ def _write_json_lines(rows: pa.Table, file: BinaryIO) -> None:
 
 # No CSV: it must either change an answer such as "=1+1", or let a spreadsheet run it.
 WRITERS = {".parquet": pq.write_table, ".jsonl": _write_json_lines}
+DECLARATIONS = ("seed", "arms", "contrasts", "rubrics", "thresholds", "fit")
 LAST_SETTINGS = "select arg_max(settings, started_at) from runs"
 
 
-def _importing_study(settings: dict[str, Any], file: str) -> str:
+def _print_importing_study(settings: dict[str, Any], file: str) -> None:
     """The study.toml under which the file gives the same tables."""
-    study = Study.model_validate(settings)
-    declared = study.model_dump(
-        include={"seed", "arms", "contrasts", "rubrics", "thresholds", "fit"}, exclude_defaults=True
-    )
-    arms = study.usual_arms.model_dump(include={"peers", "dose"}, exclude_defaults=True)
-    return tomlkit.dumps(
-        declared | {"imports": {"ratings": file, "extra_arms": study.usual_arms.extra_arms} | arms}
-    )
+    arms = settings["conformity"] or settings["imports"]
+    imports = {key: arms[key] for key in UsualArms.model_fields} | {"ratings": file}
+    if settings["imports"]["ratings"]:
+        imports["extra_arms"] = sorted({*arms["extra_arms"], *settings["imports"]["extra_arms"]})
+    study = Study.model_validate({key: settings[key] for key in DECLARATIONS} | {"imports": imports})
+    print(printable(tomlkit.dumps(study.model_dump(exclude_defaults=True))))
+    for _, template in study.further_templates().values():
+        print(printable(f"# Copy {template} there too."))
 
 
 def export_ratings(study: Path, target: Path) -> None:
@@ -65,4 +66,4 @@ def export_ratings(study: Path, target: Path) -> None:
             target.unlink()  # the first part of a file would import as a smaller study
             raise
     print(f"Wrote {rows.num_rows:,} rows to {target}. To import them, put this study.toml beside it:\n")
-    print(printable(_importing_study(msgspec.json.decode(settings), target.name)))
+    _print_importing_study(msgspec.json.decode(settings), target.name)

@@ -29,7 +29,7 @@ THIS_MACHINE = re.compile(r"(localhost|127\.0\.0\.1|\[::1\])(:\d+)?", re.IGNOREC
 
 
 class Consent:
-    """What a study would send to other machines or run on this one, and whether this user has agreed to it."""
+    """What a study would send to other machines or run on this one, and whether this user has agreed."""
 
     def __init__(self, study: Study, folder: Path) -> None:
         self._folder = folder.resolve()

@@ -50,6 +50,10 @@ class DagsterUI:
         nodes = self.ask("{ assetNodes { assetKey { path } groupName description kinds } }")
         return {"/".join(node["assetKey"]["path"]): node for node in nodes}
 
+    def stale(self):
+        nodes = self.ask("{ assetNodes { assetKey { path } staleStatus } }")
+        return {"/".join(node["assetKey"]["path"]) for node in nodes if node["staleStatus"] == "STALE"}
+
     def runs(self):
         return self.ask("{ runsOrError { ... on Runs { results { id status } } } }")["results"]
 
@@ -112,6 +116,8 @@ def test_one_model_alone_then_cancel_then_materialize_all_during_an_edit_then_st
     server.delay = 0
 
     settings = (study / "study.toml").read_text()
+    (study / "study.toml").write_text(settings.replace("judges =", "jugdes ="))
+    assert "jugdes" in eventually(lambda: ui.assets().get("study/has_an_error"))["description"]
     (study / "study.toml").write_text(settings.replace('judges = ["fair"]', 'judges = ["fair", "swayed"]'))
     eventually(lambda: "rating/swayed" in ui.assets())
 
@@ -131,6 +137,7 @@ def test_one_model_alone_then_cancel_then_materialize_all_during_an_edit_then_st
     lines = "... on EventConnection { events { ... on LogMessageEvent { message } } }"
     log = ui.ask(f'{{ logsForRun(runId: "{ui.runs()[0]["id"]}") {{ {lines} }} }}')
     assert {"message": "Ratings by swayed: 432 of 432"} in log["events"]
+    eventually(lambda: {"round1/follower", "rating/fair", "effects", "warehouse"} <= ui.stale())
 
     # The edit made every call new. Stopping the UI must stop them.
     (study / "questions.csv").write_text((study / "questions.csv").read_text().replace("thing", "item"))

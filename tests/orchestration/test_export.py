@@ -8,12 +8,24 @@ from dbt_project.catalog import published_tables
 from generation.errors import InputError
 from generation.inputs.files.ratings import read_ratings
 from orchestration.commands.export import export_ratings
-from tests import planted
+from tests import planted, planted_design
 from tests.app.studies import republish
 from tests.planted import asch, query, value
 
 # How the calls were made, which an import does not claim to know.
-ABOUT_THE_CALLS = {"runs", "run_steps", "study_files", "prompts", "templates", "models", "call_key", "detail"}
+ABOUT_THE_CALLS = {
+    "runs",
+    "run_steps",
+    "study_files",
+    "prompts",
+    "templates",
+    "models",
+    "generators",
+    "statements",
+    "probes",
+    "call_key",
+    "detail",
+}
 
 
 def awkward(body):
@@ -71,11 +83,34 @@ def test_every_table_is_the_same(original, tmp_path):
     ):
         assert value(original, f"select count(*) from {needed}"), needed
 
-    asch("export", original, tmp_path / "ratings.parquet")
-    (tmp_path / "study.toml").write_text('[imports]\nratings = "ratings.parquet"\n' + planted.NO_FIT)
-    asch("run", tmp_path)
+    assert_same_after_import(original, tmp_path)
+
+
+def assert_same_after_import(original, copy):
+    """Under the study.toml that the export prints."""
+    printed = asch("export", original, copy / "ratings.parquet").stdout
+    (copy / "study.toml").write_text(printed.partition("\n")[2])
+    asch("run", copy)
     for name in sorted(published_tables().keys() - ABOUT_THE_CALLS):
-        pd.testing.assert_frame_equal(table(tmp_path, name), table(original, name), rtol=1e-9, obj=name)
+        pd.testing.assert_frame_equal(table(copy, name), table(original, name), rtol=1e-9, obj=name)
+
+
+def test_a_study_with_its_own_arms_samples_and_rubrics_gives_the_same_tables(tmp_path, server):
+    study = planted_design.write_study(tmp_path / "own", server, questions=8)
+
+    def unsure(body):
+        prompt = body["messages"][-1]["content"]
+        is_unread = "how sure" in prompt and "item 2?" in prompt
+        return planted.reply("No idea.") if is_unread else planted_design.respond(body)
+
+    server.fault = unsure
+    asch("run", study)
+    assert query(study, "select distinct stage, sample from failures order by all") == [
+        ("rubric", 1),
+        ("rubric", 2),
+    ]
+    assert value(study, "select count(*) from dose_response")
+    assert_same_after_import(study, tmp_path / "copy")
 
 
 def test_both_formats_hold_the_same_and_a_classifier_is_kept(original, tmp_path):

@@ -1,16 +1,13 @@
 """A run works from one reading of the study, and calls that were never tried give no results."""
 
-import dagster as dg
 import pytest
 
 from generation.errors import RunError
-from orchestration.assets.common import Session
-from orchestration.definitions import study_assets
-from orchestration.progress import LoggedProgress
 from orchestration.warehouse.publishing import publish
 from orchestration.warehouse.raw_tables import collect, collected_tables
 from orchestration.workspace import open_workspace
 from tests import planted
+from tests.orchestration.test_assets import materialize
 from tests.orchestration.test_calling import DESIGN
 
 
@@ -19,14 +16,6 @@ def workspace(tmp_path, server):
     study = planted.write_study(tmp_path, server.url, DESIGN + planted.PAIRWISE, questions=2)
     with open_workspace(study, None) as workspace:
         yield workspace
-
-
-def materialize(workspace, *keys):
-    dg.materialize(
-        study_assets(workspace.experiment, workspace.project, workspace.inputs_fingerprint),
-        selection=[dg.AssetKey(key.split("/")) for key in keys],
-        resources={"session": Session(workspace, LoggedProgress(print))},
-    )
 
 
 def test_no_asset_succeeds_on_calls_that_were_never_tried(workspace):
