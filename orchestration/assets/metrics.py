@@ -24,7 +24,9 @@ AUDITED = "select judge, bool_and(passed), min(reason) from anchor_audit where a
 class _Translator(DagsterDbtTranslator):
     def get_group_name(self, dbt_resource_props: Mapping[str, Any]) -> str:
         path = Path(dbt_resource_props["original_file_path"])
-        return f"dbt_{path.parent.name if path.is_relative_to(BUILT_IN) else OWN_GROUP}"
+        if not path.is_relative_to(BUILT_IN):
+            return f"dbt_{OWN_GROUP}"
+        return f"dbt_{path.parent.name if 'marts' in path.parts else path.parts[2]}"
 
     def get_asset_key(self, dbt_resource_props: Mapping[str, Any]) -> dg.AssetKey:
         is_raw = dbt_resource_props["resource_type"] == "source"
