@@ -35,7 +35,7 @@ class _Translator(DagsterDbtTranslator):
 
 def metric_assets(project: Project) -> list[dg.AssetsDefinition]:
     """dbt runs twice, because Stan reads some of its models and others read Stan's results."""
-    manifest = project.manifest().writable_manifest().to_dict(omit_none=False)
+    manifest = project.manifest_json()
     by_name = {
         spec.key.path[-1]: spec
         for spec in build_dbt_asset_specs(manifest=manifest, dagster_dbt_translator=_Translator())

@@ -64,7 +64,15 @@ class Project:
         """A new one each time, because dbt writes in it."""
         from dbt.contracts.graph.manifest import Manifest
 
-        return Manifest.from_msgpack(cached(f"dbt-{self.version}.msgpack", self._parse, self._edits_of))
+        return Manifest.from_msgpack(self._parsed[0])
+
+    def manifest_json(self) -> dict[str, Any]:
+        """What dbt would write to manifest.json."""
+        return msgspec.json.decode(self._parsed[1])
+
+    @cached_property
+    def _parsed(self) -> list[bytes]:
+        return msgspec.msgpack.decode(cached(f"dbt-{self.version}.msgpack", self._parse, self._edits_of))
 
     @cached_property
     def nodes(self) -> dict[str, Node]:
@@ -101,7 +109,8 @@ class Project:
                     f"{node.original_file_path}: a model is published under its file's name. "
                     "Remove its alias, schema or version."
                 )
-        return manifest.to_msgpack()
+        written = manifest.writable_manifest().to_dict(omit_none=False)
+        return msgspec.msgpack.encode([manifest.to_msgpack(), msgspec.json.encode(written)])
 
     def _check_names(self) -> None:
         built_in = [path.stem for part in (MODELS, TESTS) for path in (PROJECT_FOLDER / part).rglob("*.*")]
