@@ -29,6 +29,7 @@ def run_study(study: Path, retry_failed: bool) -> None:
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     errors = console(stderr=True)
     with open_workspace(study, on_wait=errors.print) as workspace:
+        workspace.consent.require_own_models()  # a question cannot be asked once progress bars are drawn
         finished = finished_steps(workspace, retry_failed)
         waiting = [step for step in workspace.experiment.steps if step not in finished]
         check_models(workspace, waiting)

@@ -1,5 +1,6 @@
 """A study's dbt project: Asch's models and tests, and the study's own, with their dependencies."""
 
+import json
 import re
 import shutil
 from collections.abc import Iterable
@@ -110,7 +111,7 @@ class Project:
                     "Remove its alias, schema or version."
                 )
         written = manifest.writable_manifest().to_dict(omit_none=False)
-        return msgspec.msgpack.encode([manifest.to_msgpack(), msgspec.json.encode(written)])
+        return msgspec.msgpack.encode([manifest.to_msgpack(), json.dumps(written).encode()])
 
     def _check_names(self) -> None:
         built_in = [path.stem for part in (MODELS, TESTS) for path in (PROJECT_FOLDER / part).rglob("*.*")]

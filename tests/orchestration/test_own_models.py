@@ -97,7 +97,7 @@ def test_weights_in_models_are_no_dbt_models(tmp_path):
         ({"models/a.sql": COUNTS, "tests/a.sql": COUNTS}, "tests/a.sql: .* is taken by models/a.sql"),
         ({"models/my counts.sql": COUNTS}, "models/my counts.sql: make its name"),
         ({"models/a.sql": "from {{ ref('answer') }}"}, "models/a.sql.*'answer'"),
-        ({"models/a.sql": "{{ config(alias='effects') }} select 1"}, "models/a.sql: .* Remove its alias"),
+        ({"models/a.sql": "{{ config(alias='b') }} select 1"}, "models/a.sql: .* Remove its alias"),
     ],
 )
 def test_a_bad_model_is_refused_by_its_file(tmp_path, files, message):
