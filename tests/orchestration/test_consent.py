@@ -8,9 +8,9 @@ import pytest
 
 from generation.design.models import ModelSettings
 from generation.errors import InputError
-from orchestration import consent
 from orchestration.commands.allow import allow_study
 from orchestration.commands.run import run_study
+from orchestration.trust import consent
 from tests import planted
 from tests.orchestration.test_calling import DESIGN, call, edit
 

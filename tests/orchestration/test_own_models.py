@@ -56,7 +56,7 @@ def test_a_model_is_published_rebuilt_after_an_edit_and_built_by_dbt_itself(plan
     write(study, {"models/counts.sql": COUNTS.replace("count(*)", "count(*) // 8")})
     built = (study / ".asch/build.duckdb").read_bytes()
     write_dbt_project(study)
-    for command in (["build", "--select", "answers", "counts"], ["docs", "generate", "--no-compile"]):
+    for command in (["build", "--select", "templates", "counts"], ["docs", "generate", "--no-compile"]):
         subprocess.run([Path(sys.executable).with_name("dbt"), *command], cwd=study / "dbt", check=True)
     catalog = json.loads((study / "dbt/target/catalog.json").read_bytes())
     assert list(catalog["nodes"]["model.asch.counts"]["columns"]) == ["generator", "answered"]
