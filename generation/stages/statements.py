@@ -28,7 +28,8 @@ class Statements(Stage):
     writes_text = True
 
     def actors(self, study: Study) -> Sequence[str]:
-        return list(dict.fromkeys(arm.written_by for arm in study.revision_arms if arm.written_by))
+        arms = study.revision_arms if study.conformity else []  # imported ones were written elsewhere
+        return list(dict.fromkeys(arm.written_by for arm in arms if arm.written_by))
 
     def tasks(self, batch: Batch, actor: str) -> Iterator[Task]:
         arms = [arm for arm in batch.study.revision_arms if arm.written_by == actor]

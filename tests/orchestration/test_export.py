@@ -129,7 +129,7 @@ def test_both_formats_hold_the_same_and_a_classifier_is_kept(original, tmp_path)
         )
     assert read[0]["settings"].to_dict("records") == [{"stance_model": "reader", "classifier": "nli"}]
     scores = query(study, "select classifier_score from answers where not failed order by all")
-    assert sorted(read[0]["answers"]["classifier_score"].dropna()) == [score for (score,) in scores]
+    assert sorted(read[0]["classifier_scores"]["classifier_score"]) == [score for (score,) in scores]
 
 
 @pytest.mark.parametrize(("name", "message"), [("ratings.csv", "must end in"), ("question.jsonl", "exists")])
