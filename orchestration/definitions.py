@@ -51,11 +51,13 @@ def _error_asset(error: Exception) -> dg.AssetsDefinition:
     """In place of the graph. Dagster would show an empty page, and the error only among its settings."""
     description = textwrap.indent(str(error), "    ")  # so that Markdown leaves it as it is
 
-    @dg.asset(key=["study", "has_an_error"], group_name="study", description=description, kinds={"toml"})
-    def has_an_error() -> None:
+    @dg.asset(
+        key=["study", "error_click_to_read"], group_name="study", description=description, kinds={"toml"}
+    )
+    def error_click_to_read() -> None:
         raise dg.Failure(str(error))
 
-    return has_an_error
+    return error_click_to_read
 
 
 @dg.definitions

@@ -117,7 +117,7 @@ def test_one_model_alone_then_cancel_then_materialize_all_during_an_edit_then_st
 
     settings = (study / "study.toml").read_text()
     (study / "study.toml").write_text(settings.replace("judges =", "jugdes ="))
-    assert "jugdes" in eventually(lambda: ui.assets().get("study/has_an_error"))["description"]
+    assert "jugdes" in eventually(lambda: ui.assets().get("study/error_click_to_read"))["description"]
     (study / "study.toml").write_text(settings.replace('judges = ["fair"]', 'judges = ["fair", "swayed"]'))
     eventually(lambda: "rating/swayed" in ui.assets())
 

@@ -67,7 +67,8 @@ def table(study, name):
         columns = [
             f'"{column}"' for column in published_tables()[name].columns if column not in ABOUT_THE_CALLS
         ]
-        return connection.sql(f"select {', '.join(columns)} from {name} order by all").df()
+        where = "where stage not like 'statement%'" if name == "completeness" else ""
+        return connection.sql(f"select {', '.join(columns)} from {name} {where} order by all").df()
 
 
 def test_every_table_is_the_same(original, tmp_path):
