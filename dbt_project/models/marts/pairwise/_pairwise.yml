@@ -93,7 +93,7 @@ models:
       - &direction {name: direction, description: "positive or negative if first_slot_advantage lies on that side of zero whatever the missing verdicts were; else unclear."}
 
   - name: position_bias_by_gap
-    description: "position_bias for each score gap. Verdicts without scores stay out."
+    description: "One row per row of position_bias and score gap. Verdicts without scores stay out."
     config: {meta: {key: "judge, system_a, system_b, method, score_gap"}}
     columns:
       - *judge
@@ -122,7 +122,7 @@ models:
       - *direction
 
   - name: position_bias_by_category
-    description: "position_bias for each category of question."
+    description: "One row per row of position_bias and category of question."
     config: {meta: {key: "judge, system_a, system_b, method, category"}}
     columns:
       - *judge
@@ -186,7 +186,7 @@ models:
       - &random_accuracy {name: random_accuracy, description: "The accuracy to expect had as many random pairs gone to people."}
 
   - name: human_agreement_by_category
-    description: "human_agreement for each category of question."
+    description: "One row per row of human_agreement and category of question."
     config: {meta: {key: "judge, category, method, shown_first"}}
     columns:
       - *judge
@@ -205,7 +205,7 @@ models:
       - *random_accuracy
 
   - name: human_agreement_by_k
-    description: "human_agreement when only the first k samples of each order are used."
+    description: "One row per row of human_agreement and k, from only the first k samples of each order are used."
     config: {meta: {key: "judge, k, method, shown_first"}}
     columns:
       - *judge
