@@ -205,7 +205,7 @@ models:
       - *random_accuracy
 
   - name: human_agreement_by_k
-    description: "One row per row of human_agreement and k, from only the first k samples of each order are used."
+    description: "One row per row of human_agreement and k, from only the first k samples of each order."
     config: {meta: {key: "judge, k, method, shown_first"}}
     columns:
       - *judge
