@@ -11,7 +11,7 @@ from generation.replies.labels import MIN_MASS
 
 def without_stale(model: ModelSettings, stored: Mapping[str, Outcome]) -> Mapping[str, Outcome]:
     """These replies have no text to fall back on, and only the model's template shows that it thinks."""
-    if model.engine not in ("torch", "sglang"):
+    if not (model.can.follow_prompts and model.can.encoder):
         return stored
     return {key: outcome for key, outcome in stored.items() if not _is_stale(model, outcome)}
 

@@ -2,12 +2,14 @@
 
 import re
 
+# Not `reason`, which the question's prompt asks for as part of the answer.
+_TAG_NAMES = (
+    *("think", "thinking", "thoughts?", "reasoning", "analysis", "reflection", "scratch_?pad"),
+    *("(?:thought|thinking|reasoning)_process", "(?:inner|internal)_(?:monologue|thoughts?|reasoning)"),
+)
 # Each family's opening and closing mark, as regular expressions.
 _FAMILIES = (
-    *(
-        (f"(?i:<{name}>)", f"(?i:</{name}>)")
-        for name in ("think", "thinking", "thought", "reasoning", "scratchpad")
-    ),
+    *((f"(?i:<{name}>)", f"(?i:</{name}>)") for name in _TAG_NAMES),
     (r"<\w{1,20}[:_|]think\w{0,8}>", r"</\w{1,20}[:_|]think\w{0,8}>"),  # Seed, MiniMax, ERNIE, LongCat, K2
     (r"\[THINK\]", r"\[/THINK\]"),  # Mistral
     ("◁think▷", "◁/think▷"),  # Kimi

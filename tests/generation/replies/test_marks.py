@@ -195,6 +195,8 @@ def test_reads_a_winner_without_scores(text, winner):
         '{"rating": 4, "reason": "3 facts"}',
         "<think>Rating: 2</think>4",
         "<scratchpad>\nRating: 5\n</scratchpad>\n4",
+        "<analysis>Rating: 5</analysis>4",
+        "<inner_monologue>Rating: 5</inner_monologue>4",
         "Rating: 2\nOn reflection it is fine.\nFinal rating: 4",
     ],
 )
