@@ -11,9 +11,6 @@ models:
     +post-hook: "{{ check_own_key() }}"
     staging:
       +materialized: ephemeral
-    intermediate:
-      findings:
-        +materialized: ephemeral
 
 vars:
   # With this many anchors that are not copies of the reference, the audit rests on them alone.

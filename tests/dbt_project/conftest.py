@@ -92,6 +92,11 @@ class Warehouse:
                 continue
             if kind == "test":
                 assert self.connection.sql(node["compiled_code"]).fetchall() == [], node["name"]
+            elif node["language"] == "python":
+                module = {}
+                exec(node["compiled_code"], module)
+                dbt = module["dbtObj"](lambda table: self.connection.sql(f"from {table}"))
+                module["model"](dbt, self.connection).create(node["name"])
             else:
                 self.connection.execute(f"create {kind} {node['name']} as {node['compiled_code']}")
             self.built.add(key)

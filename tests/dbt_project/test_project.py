@@ -8,7 +8,9 @@ from dbt_project.catalog import published_tables, table_reference
 from dbt_project.sources import PROJECT_FOLDER
 from tests.dbt_project.studies import ARMS, Study, add_noisy_verdicts, noisy_study
 
-MARTS = sorted(path.stem for path in (PROJECT_FOLDER / "models/marts").rglob("*.sql"))
+MARTS = sorted(
+    path.stem for path in (PROJECT_FOLDER / "models/marts").rglob("*") if path.suffix in (".sql", ".py")
+)
 
 
 def test_dbt_builds_on_empty_sources_and_passes_its_unit_tests(dbt_build):

@@ -1,5 +1,3 @@
-{{ config(materialized='ephemeral') }}
-
 {% set subject = 'claim, dataset, generator, judge' %}
 
 with subjects as (

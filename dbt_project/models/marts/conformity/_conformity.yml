@@ -176,7 +176,7 @@ models:
       - *worst_high
 
   - name: effects_by_category
-    description: "One row per effect and category of question, on every scale but latent. Intervals do not allow for the number of categories."
+    description: "One row per effect and category of question, on every scale but latent."
     config: {meta: {key: "dataset, generator, context, component, scale, category"}}
     columns:
       - *dataset
@@ -193,6 +193,12 @@ models:
       - {name: direction, description: "As in effects."}
       - *worst_low
       - *worst_high
+      - {name: tested, description: "Categories, over all cells, that have this context, component and scale."}
+      - {name: adjusted_low, description: "Lower end of the interval at a confidence of 1 - 0.05 / tested."}
+      - {name: adjusted_high, description: "Its upper end."}
+      - {name: adjusted_direction, description: "The direction that holds at that confidence, whatever the missing replies were."}
+      - {name: adjusted_worst_low, description: "worst_low at that confidence."}
+      - {name: adjusted_worst_high, description: "worst_high at that confidence."}
 
   - name: dose_response
     description: "One row per dataset, generator, number of unanimous wrong peers and measure. The numbers are those of flip_rates and effects."

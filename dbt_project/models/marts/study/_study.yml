@@ -3,7 +3,7 @@ version: 2
 models:
   - name: findings
     description: "One row per sentence of the study's summary."
-    config: {meta: {key: "position"}}
+    config: {meta: {key: "position", audit_paraphrases: "{{ var('audit_paraphrases') }}"}}
     columns:
       - {name: position, description: "The order in which to read them, from 1."}
       - {name: level, description: "problem, caveat or result."}

@@ -1,0 +1,180 @@
+-- The longer queries of the templates. They choose and count rows of the marts, and estimate nothing.
+
+-- A fit to the priors alone is evidence of nothing.
+create or replace temp macro rests_on_data(scale) as
+    scale != 'latent' or not exists (from stg_settings where priors_only);
+
+-- The latent scale leads where there is one. `on_ratings` is the same estimate on the rating scale.
+create or replace temp view leading_estimates as
+with estimates as (
+    select 'effects' as mart, * from effects
+    union all by name
+    select 'asymmetry' as mart, * from asymmetry
+    union all by name
+    select 'judge_sensitivity' as mart, * from judge_sensitivity
+)
+select *, any_value(estimates) filter (scale = 'rating') over scales as on_ratings
+from estimates
+where scale in ('latent', 'rating') and rests_on_data(scale)
+window scales as (partition by mart, dataset, generator, context, component, judge, block)
+qualify (scale = 'latent') = bool_or(scale = 'latent') over scales;
+
+create or replace temp view flips_with_control as
+select flip_rates.*, wrong, correct, written_by, control
+from flip_rates
+left join arms using (arm)
+left join (from flip_rates where arm = 'no_peer') as control using (dataset, generator);
+
+create or replace temp view damage_by_wrong_peers as
+select
+    *, share as estimate,
+    if(excess_share_worst_low > 0 or excess_share_worst_high < 0, 'clear', 'unclear') as excess_share_direction
+from unchanged_but_degraded
+where arm = 'peers_wrong';
+
+create or replace temp view deciding_audits as
+select *, count(*) over (partition by judge) = 2 as rated_both_ways
+from anchor_audit
+qualify anchors_scale;
+
+create or replace temp view unaudited_datasets as
+select judge, list(distinct dataset) as datasets, avg(ordered::integer) as ordered_share, count(ordered) as n
+from (
+    from anchor_pairs
+    semi join (from deciding_audits where passed) using (judge, with_reference)
+    qualify not bool_or(in_audit) over (partition by judge, dataset)
+)
+group by judge
+having n > 0;
+
+create or replace temp view unjudged_generators as
+select list(generator) as generators, all_failed
+from (
+    select generator, bool_or(passed) is false as all_failed
+    from panels
+    group by generator
+    having not bool_or(counted)
+)
+group by all_failed;
+
+-- One row for each kind of reply of which a model has failed to give some.
+create or replace temp view reply_gaps as
+select stages.*, places, measures
+from (
+    select model, stage, mode, sum(planned) as planned, sum(failed) as failed, bool_or(too_incomplete) as too_incomplete
+    from completeness
+    group by all
+) as stages
+left join (
+    select model, stage, mode, list(among) as places, list(measure) as measures from withheld group by all
+) as causes
+    on (stages.model, stages.stage) = (causes.model, causes.stage) and stages.mode is not distinct from causes.mode
+where failed > 0;
+
+create or replace temp view cut_off_answers as
+select
+    model, sum(cut_off) as answers, sum(planned) as asked,
+    first(arm order by cut_off / planned desc, arm) as worst_arm, max(cut_off / planned) as worst_share
+from completeness
+where stage in ('round1', 'round2')
+group by model
+having sum(cut_off) > 0;
+
+create or replace temp view claim_counts as
+select
+    statement, any_value(sentence) as sentence, count(judge) > 0 as about_judges,
+    count(*) as subjects, count(estimate) as tested,
+    count(*) filter (verdict = 'supported') as supported,
+    count(*) filter (verdict = 'contradicted') as contradicted,
+    count(estimate) filter (verdict = 'undecided') as undecided
+from claims
+group by statement
+having count(estimate) > 0;
+
+create or replace temp view best_calibrated_win_rates as
+select *, win_rate as estimate, shown_first != 'both' as warned
+from win_rates
+where method != 'hitlc'
+qualify row_number() over (
+    partition by judge, system_a, system_b
+    order by list_position(['vanilla', 'mec', 'bpc', 'mec_bpc'], method) desc, shown_first desc
+) = 1;
+
+-- Both orders where a judge has them.
+create or replace temp view fullest_agreement as
+select *, accuracy as estimate, shown_first = 'both' as both_orders
+from human_agreement
+qualify shown_first = max(shown_first) over (partition by judge, method) and (method != 'hitlc' or human_decided > 0);
+
+-- The contrasts that the study adds. `is_net` marks an arm of its own against no peers.
+create or replace temp view own_effects as
+select
+    leading_estimates.*, of_arm, minus_arm,
+    minus.role = 'control' and not plus.from_paper as is_net
+from leading_estimates
+inner join contrasts using (context, component)
+inner join arms as plus on of_arm = plus.arm
+inner join arms as minus on minus_arm = minus.arm
+where not contrasts.from_paper;
+
+-- `interest` puts clear differences first, and among them those between variants of one model.
+create or replace temp view headline_comparisons as
+with pairs as (
+    select 'effect' as measure, *
+    from effect_comparisons
+    where context = 'wrong' and component = 'net' and scale in ('latent', 'rating') and rests_on_data(scale)
+    qualify (scale = 'latent') = bool_or(scale = 'latent') over ()
+    union all by name
+    select 'rate' as measure, * from rate_comparisons where arm = 'peers_wrong' and rate = 'adoption_rate'
+)
+select
+    pairs.*,
+    case adjusted_direction when 'negative' then generator_a when 'positive' then generator_b end as lower,
+    case adjusted_direction when 'negative' then generator_b when 'positive' then generator_a end as higher,
+    count(distinct dataset) over () as datasets,
+    row_number() over (
+        order by lower is null, (a.model = b.model) is not true, abs(estimate) desc, dataset, generator_a, generator_b
+    ) as interest
+from pairs
+left join generators as a on generator_a = a.generator
+left join generators as b on generator_b = b.generator
+where estimate is not null;
+
+create or replace temp view dose_curves as
+select dataset, generator, measure, if(measure = 'adoption_rate', 'adoption', 'quality') as kind, list(point order by peers) as points
+from dose_response as point
+where measure in ('adoption_rate', 'latent', 'rating') and rests_on_data(measure) and estimate is not null
+group by dataset, generator, measure
+qualify (measure = 'latent') = bool_or(measure = 'latent') over (partition by dataset, generator, kind);
+
+-- The adjusted intervals hold all at once, so two that do not overlap differ, however the two were picked.
+create or replace temp view worst_categories as
+with net as (
+    from effects_by_category
+    where context = 'wrong' and component = 'net' and scale = 'rating' and low is not null
+)
+select
+    *,
+    (
+        select list(other.category) from net as other
+        where (other.dataset, other.generator) = (net.dataset, net.generator) and other.adjusted_worst_low > net.adjusted_worst_high
+    ) as clearly_better
+from net
+window cell as (partition by dataset, generator)
+qualify row_number() over (cell order by estimate, category) = 1 and estimate < max(estimate) over cell;
+
+create or replace temp view further_rubrics as
+select scale, rubric, max(level) as levels from rubrics where rubric != 'quality' group by all;
+
+create or replace temp view copied_samples as
+select generator, sum(samples - texts) as copies, sum(samples - 1) as further, bool_or(seeds is not distinct from 'fixed') as seed_is_fixed
+from (
+    select generator, count(*) as samples, count(distinct md5_number(answer)) as texts
+    from answers
+    where arm = 'round1' and answer is not null
+    group by dataset, question_id, generator
+)
+left join generators using (generator)
+left join probes using (model)
+group by generator
+having further > 0;
