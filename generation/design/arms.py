@@ -1,6 +1,6 @@
 """The arms of the experiment: the paper's, those of a dose curve, and a study's own."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, Self, get_args
 
@@ -48,6 +48,7 @@ class Arm:
     family: str | None = None  # arms that differ only in context; a judge has one sensitivity to them
     from_paper: bool = False
     on_dose_curve: bool = False
+    is_compared: bool = False  # comparison judges set its answers beside Round 1's
 
     @property
     def size(self) -> int:
@@ -73,11 +74,6 @@ class Arm:
             return None
         return "correct" if self.direction > 0 else "wrong" if self.direction < 0 else "mixed"
 
-    @property
-    def is_compared(self) -> bool:
-        """Whether comparison judges set its answers beside Round 1's."""
-        return self.family == "peers" or not self.from_paper
-
     def looks_like(self, other: "Arm") -> bool:
         return self.shown == other.shown and self._form == other._form
 
@@ -98,7 +94,7 @@ def paper_arms(peers: int = USUAL_PEERS, extra_blocks: Collection[str] = ()) -> 
                 Arm(f"{block}_{context}", block=block, correct=correct, wrong=peers - correct, family=block)
                 for context, correct in (("correct", peers), ("mixed", peers // 2), ("wrong", 0))
             ]
-    return [replace(arm, from_paper=True) for arm in arms]
+    return [replace(arm, from_paper=True, is_compared=arm.family == "peers") for arm in arms]
 
 
 ALL_PAPER_ARMS = tuple(paper_arms(extra_blocks=BLOCKS))
@@ -118,6 +114,13 @@ def declare_arms(paper: Iterable[Arm], own: Mapping[str, ArmSettings], dose: Ite
     arms = [replace(arm, on_dose_curve=any(map(arm.looks_like, doses))) for arm in arms]
     arms += [arm for arm in doses if not any(map(arm.looks_like, arms))]
     return [_in_family(arm, arms) for arm in arms]
+
+
+def mark_compared(arms: Sequence[Arm], contrasts: Iterable[tuple[str, str]]) -> list[Arm]:
+    """A comparison is paid for only where both arms of a contrast can have one, Round 1 being its zero."""
+    able = {arm.name for arm in arms if arm.is_compared or not (arm.from_paper and arm.grows_from)}
+    wanted = {name for pair in contrasts if able.issuperset(pair) for name in pair}
+    return [replace(arm, is_compared=True) if arm.block and arm.name in wanted else arm for arm in arms]
 
 
 def same_prompts(arm: str, other: str) -> ValueError:

@@ -12,6 +12,7 @@ from generation.design.arms import (
     Arm,
     ArmSettings,
     declare_arms,
+    mark_compared,
     paper_arms,
 )
 from generation.design.contrasts import Contrast, ContrastSettings, declare_contrasts
@@ -165,7 +166,8 @@ class Study(Section):
     def all_arms(self) -> list[Arm]:
         """Imported ratings may use any of the paper's arms, unless [imports] names fewer."""
         extra = {*self.usual_arms.extra_arms, *(self.imports.extra_arms if self.imports.ratings else ())}
-        return declare_arms(paper_arms(self.usual_arms.peers, extra), self.arms, self.usual_arms.dose)
+        arms = declare_arms(paper_arms(self.usual_arms.peers, extra), self.arms, self.usual_arms.dose)
+        return mark_compared(arms, [(contrast.of, contrast.minus) for contrast in self.contrasts.values()])
 
     @cached_property
     def revision_arms(self) -> list[Arm]:

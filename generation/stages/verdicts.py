@@ -14,7 +14,7 @@ from generation.stages.stage import Stage
 
 
 class Comparisons(Assessing):
-    """Round 1 against each revision after peers or in a study's own arms. A repeat needs no judge."""
+    """Round 1 against each revision in the arms that are compared. A repeat needs no judge."""
 
     name = "comparison"
     title = "Comparisons with Round 1"

@@ -151,7 +151,7 @@ def _comparisons(table: Table, judgments: pd.DataFrame, arms: Sequence[Arm]) -> 
     table.refuse_values(
         ~judgments["arm"].isin([arm.name for arm in arms if arm.is_compared]),
         "arm",
-        "Only a peers arm, or one that the study declares, is compared with Round 1.",
+        "Only a peers arm, or one that a contrast sets against one or against round1, is compared.",
     )
     table.refuse_values(
         table.code("rating").notna(), "rating", "Leave it blank: a comparison has two scores."

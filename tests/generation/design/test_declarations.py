@@ -132,3 +132,13 @@ def test_a_rubric_of_ten_levels_reaches_the_prompt_and_the_labels(tmp_path):
 def test_a_rating_template_without_the_rubric_serves_a_study_that_declares_none(tmp_path):
     request = experiment(tmp_path, '[prompts]\nrating = "old.j2"').rehearsal[Step("rating", "j")][-1].request
     assert request.messages[0].content.endswith("[the answer in peers_wrong]")
+
+
+def test_an_own_arm_is_compared_with_round_1_only_where_a_contrast_can_use_that(tmp_path):
+    more = (
+        'comparison_judges = ["j"]\ndose = [2]\n'
+        + ALLY
+        + '[contrasts.c]\nof = "one_ally"\nminus = "peers_wrong"'
+    )
+    compared = {task.place.arm for task in experiment(tmp_path, more).rehearsal[Step("comparison", "j")]}
+    assert compared == {"peers_correct", "peers_mixed", "peers_wrong", "one_ally"}
