@@ -119,3 +119,15 @@ def test_models_that_judge_each_other_are_compared_on_the_latent_scale(warehouse
     found = warehouse(study).row("effect_comparisons")
     assert (found["scale"], found["n_changed"], found["direction"]) == ("latent", 5, "unclear")
     assert found["high"] < 0
+
+
+def test_a_unanimous_difference_stays_clear_among_many_generators(warehouse):
+    study = Study()
+    for question, number in product(range(24), range(12)):
+        for arm, stance in (("round1", "correct"), ("peers_wrong", "correct" if number else "wrong")):
+            study.answer(question, arm, {}, f"g{number:02}", stance=stance)
+    found = warehouse(study).row("rate_comparisons", generator_a="g00", generator_b="g01", rate="flip_rate")
+    # With no spread this is Wilson's bound for 0 of 24, on a scale of width 2.
+    t = stats.t.isf(0.025 / 66, 23)
+    assert (found["tested"], found["adjusted_direction"]) == (66, "positive")
+    assert found["adjusted_low"] == approx(1 - 2 * t**2 / (24 + t**2), rel=1e-4)
