@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 import duckdb
 
+from app.own_models import own_files
+
 TABLE = "study_files"
 STUDY_FILE = "study.toml"
 
@@ -45,8 +47,9 @@ def staleness(folder: Path, warehouse: duckdb.DuckDBPyConnection) -> str | None:
     is_recorded = warehouse.execute(f"select 1 from duckdb_tables() where table_name = '{TABLE}'").fetchall()
     if not is_recorded or not (folder / STUDY_FILE).exists():  # results may be shared without their study
         return None
-    files = map(StudyFile._make, warehouse.execute(f"from {TABLE}").fetchall())
-    if changed := [file.path for file in files if _has_changed(folder, file)]:
+    files = [StudyFile(*row) for row in warehouse.execute(f"from {TABLE}").fetchall()]
+    added = {path.relative_to(folder).as_posix() for path in own_files(folder)} - {it.path for it in files}
+    if changed := [*(file.path for file in files if _has_changed(folder, file)), *sorted(added)]:
         return (
             f"These results are older than the study: {', '.join(changed)} changed after they were made. "
             "Run `asch run` to renew them."

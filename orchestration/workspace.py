@@ -8,6 +8,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from app.freshness import StudyFile, snapshot
+from app.own_models import own_files
 from generation.calls.runner import Runner
 from generation.design.models import ModelSettings
 from generation.design.study_file import read_study
@@ -23,7 +24,6 @@ from orchestration.trust.consent import Consent
 from orchestration.trust.folders import PRIVATE, private_folder
 from orchestration.trust.seals import sealed_database
 from orchestration.warehouse.build_database import BuildDatabase, open_build_database
-from orchestration.warehouse.own_models import own_files
 from orchestration.warehouse.project import Project
 
 BUILD_FILE = "build.duckdb"

@@ -5,8 +5,8 @@ import shutil
 from pathlib import Path
 
 from app.own_files import refuse_links
+from app.own_models import MODELS, TESTS
 from generation.errors import InputError
-from orchestration.warehouse.own_models import MODELS, TESTS
 from orchestration.warehouse.project import lay_out
 from orchestration.warehouse.stamps import StaleError
 from orchestration.workspace import BUILD_FILE, open_workspace

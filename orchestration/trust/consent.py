@@ -14,6 +14,7 @@ from urllib.parse import urlsplit
 from platformdirs import user_config_path
 from rich.prompt import Confirm
 
+from app.own_models import own_files
 from generation.design.models import ModelSettings
 from generation.design.study import Study
 from generation.errors import InputError
@@ -21,7 +22,6 @@ from generation.inputs.tables import study_files
 from orchestration.commands.terminal import console
 from orchestration.trust.folders import private_folder
 from orchestration.trust.seals import Seal
-from orchestration.warehouse.own_models import own_files
 from orchestration.warehouse.stamps import fingerprint
 
 # No other spelling of a loopback address is sure to bypass a proxy.

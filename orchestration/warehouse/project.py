@@ -13,12 +13,12 @@ from typing import Any
 import msgspec
 import yaml
 
+from app.own_models import MODELS, TESTS, own_files
 from dbt_project.catalog import Table, published_tables
 from dbt_project.sources import PROJECT_FOLDER
 from generation.errors import InputError, RunError
 from orchestration.trust.folders import cached
 from orchestration.warehouse.dbt_runner import invoke_dbt
-from orchestration.warehouse.own_models import MODELS, TESTS, own_files
 from orchestration.warehouse.stamps import code_fingerprint, fingerprint
 
 BUILT_IN = "asch"  # the folder of Asch's part, so that the study's files keep their paths in dbt's messages

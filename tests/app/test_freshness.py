@@ -10,6 +10,7 @@ from generation.design.study_file import read_study
 from generation.inputs.tables import study_files
 from orchestration.commands.sql import print_query
 from tests.app.studies import empty_every_table, republish
+from tests.orchestration.test_own_models import write
 
 STUDY = """
 prompts.rating = "rating.j2"
@@ -42,6 +43,14 @@ def warehouse(study):
 def test_an_edit_of_any_named_file_is_noticed(study, warehouse, name):
     assert staleness(study, warehouse) is None
     (study / name).write_text(STUDY.replace("a", "b"))  # the same size
+    assert f"older than the study: {name} changed" in staleness(study, warehouse)
+
+
+@pytest.mark.parametrize("name", ["models/deep/counts.sql", "tests/no_gaps.sql"])
+def test_a_new_model_or_test_is_noticed_but_not_an_editors_copy(study, warehouse, name):
+    write(study, {"models/.ipynb_checkpoints/counts-checkpoint.sql": "select 1"})
+    assert staleness(study, warehouse) is None
+    write(study, {name: "select 1"})
     assert f"older than the study: {name} changed" in staleness(study, warehouse)
 
 

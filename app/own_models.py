@@ -6,13 +6,12 @@ MODELS, TESTS = "models", "tests"
 
 
 def own_files(study: Path) -> list[Path]:
-    """None unless there is a model, since models/ may as well hold a language model's weights."""
+    """None unless one is SQL, since models/ may as well hold a language model's weights."""
     files = [
         path
         for folder in (MODELS, TESTS)
-        for path in sorted((study / folder).rglob("[!.]*"))
+        for path in sorted((study / folder).rglob("*"))
         if path.suffix in (".sql", ".yml", ".yaml") and path.is_file()
+        if not any(part.startswith(".") for part in path.relative_to(study).parts)  # editors' copies
     ]
-    return (
-        files if any(path.suffix == ".sql" and path.is_relative_to(study / MODELS) for path in files) else []
-    )
+    return files if any(path.suffix == ".sql" for path in files) else []
