@@ -3,19 +3,23 @@
 from math import inf, sqrt
 from statistics import NormalDist
 
-# Measured on the simulated population with no repeats; tests/stan/test_power.py checks them.
+# Measured on the simulated population with no repeats and five levels; tests/stan/test_power.py checks them.
 ANSWER_VARIANCE = 0.27  # in rating points squared, between one model's answers to one question
 JUDGE_VARIANCE = 0.88  # between judges' ratings of one answer
 POINTS_PER_LATENT_UNIT = 0.87
-
-ASSUMPTIONS = (
-    "80% power in a two-sided 5% test of one effect, for one dataset and generator, if every answer is "
-    "reworded and each judge's ratings have an error of about 0.9 points"
-)
+ROUNDING_VARIANCE = 1 / 12  # the part of a judge's variance that does not grow with the rubric
 
 
-def smallest_detectable_effect(questions: int, judges: int) -> dict[str, float]:
-    """By scale, under ASSUMPTIONS. `questions` counts those of one dataset.
+def assumptions(levels: int) -> str:
+    return (
+        "80% power in a two-sided 5% test of one effect, for one dataset and generator, if each question "
+        "has one sample, every answer is reworded and each judge's ratings have an error of about "
+        f"{sqrt(_judge_variance(levels)):.1f} points"
+    )
+
+
+def smallest_detectable_effect(questions: int, judges: int, levels: int) -> dict[str, float]:
+    """By scale, under `assumptions`. `questions` counts those of one dataset.
 
     An effect is a mean of paired differences. Taking z²/2 off the sample size turns the normal
     formula into the t test's (Guenther, The American Statistician 1981).
@@ -24,5 +28,15 @@ def smallest_detectable_effect(questions: int, judges: int) -> dict[str, float]:
     size = questions - significance**2 / 2
     if size <= 0 or judges < 1:
         return {"rating": inf, "latent": inf}
-    points = (significance + power) * sqrt(2 * (ANSWER_VARIANCE + JUDGE_VARIANCE / judges) / size)
-    return {"rating": points, "latent": points / POINTS_PER_LATENT_UNIT}
+    variance = ANSWER_VARIANCE * _stretch(levels) ** 2 + _judge_variance(levels) / judges
+    points = (significance + power) * sqrt(2 * variance / size)
+    return {"rating": points, "latent": points / (POINTS_PER_LATENT_UNIT * _stretch(levels))}
+
+
+def _stretch(levels: int) -> float:
+    """The points that one point of five levels becomes, as measured from 2 to 10 levels."""
+    return (levels - 0.6) / (5 - 0.6)
+
+
+def _judge_variance(levels: int) -> float:
+    return (JUDGE_VARIANCE - ROUNDING_VARIANCE) * _stretch(levels) ** 2 + ROUNDING_VARIANCE

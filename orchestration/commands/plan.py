@@ -8,11 +8,12 @@ from rich.table import Column, Table
 from generation.calls.planning import USUAL_THINKING_TOKENS, StepPlan, plan_steps
 from generation.calls.probing import stored_dialect
 from generation.calls.tasks import Step
+from generation.design.rubrics import QUALITY
 from generation.engines.dialect import Dialect
 from generation.stages import step_title
 from orchestration.commands.terminal import console
 from orchestration.workspace import Workspace, open_workspace
-from stan.power import ASSUMPTIONS, smallest_detectable_effect
+from stan.power import assumptions, smallest_detectable_effect
 
 COLUMNS = ("calls", "prompt tokens", "after sharing", "reply tokens", "cost", "time")
 
@@ -59,17 +60,17 @@ def print_plan(study: Path) -> None:
         output.print("The study is valid, and has no calls left to make.")
     if (limit := workspace.study.max_cost) is not None:
         output.print(f"Spent so far: {spent:.2f} of a max_cost of {limit:g}.")
-    sizes_by_dataset = _sizes(workspace)
+    sizes_by_dataset, levels = _sizes(workspace), len(workspace.study.all_rubrics[QUALITY].levels)
     for dataset, (questions, judges) in sizes_by_dataset.items():
         if questions > 1:
-            effects = smallest_detectable_effect(questions, judges)
+            effects = smallest_detectable_effect(questions, judges, levels)
             sizes = " or ".join(f"{size:.2f} on the {scale} scale" for scale, size in effects.items())
             output.print(
                 f"{dataset}: with {questions:,} questions and {judges} judge{'s' * (judges > 1)}, "
                 f"the smallest effect that can be detected is about {sizes}."
             )
     if sizes_by_dataset:
-        output.print(f"That means {ASSUMPTIONS}.")
+        output.print(f"That means {assumptions(levels)}.")
 
 
 def _cells(plan: StepPlan, seconds: float | None) -> list[str]:

@@ -12,11 +12,11 @@ from stan.truth import true_values
 from tests.stan.populations import paper_population
 
 
-@pytest.mark.parametrize(("questions", "judges"), [(24, 1), (60, 4)])
-def test_an_effect_of_the_stated_size_is_found_four_times_in_five(questions, judges):
-    studies, effect = 800, smallest_detectable_effect(questions, judges)
+@pytest.mark.parametrize(("questions", "judges", "levels"), [(24, 1, 5), (60, 4, 5), (40, 2, 2), (40, 2, 10)])
+def test_an_effect_of_the_stated_size_is_found_four_times_in_five(questions, judges, levels):
+    studies, effect = 800, smallest_detectable_effect(questions, judges, levels)
     population = paper_population(
-        generators=1, judges=judges, repeat_share=0, shifts={"no_peer": -effect["latent"]}
+        generators=1, judges=judges, repeat_share=0, shifts={"no_peer": -effect["latent"]}, levels=levels
     )
     ratings = draw_ratings(population, questions * studies, seed=1).dropna(subset="generator")
     means = ratings.groupby(["question_id", "arm"])["rating"].mean().unstack()
@@ -28,7 +28,7 @@ def test_an_effect_of_the_stated_size_is_found_four_times_in_five(questions, jud
 
 
 def test_one_question_detects_nothing():
-    assert smallest_detectable_effect(1, 4) == {"rating": math.inf, "latent": math.inf}
+    assert smallest_detectable_effect(1, 4, 5) == {"rating": math.inf, "latent": math.inf}
 
 
 def test_planning_loads_no_numerical_library():
