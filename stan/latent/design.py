@@ -52,11 +52,10 @@ class Design:
         rated["wording"] = rated.groupby(["dataset", "generator", "question", "text_number"]).ngroup()
 
         self.judges = sorted(ratings["judge"].unique())
-        self.conditions = [BLIND, *sorted(rated.loc[rated["mode"] != BLIND, "arm"].unique())]
+        seen_block = rated["arm"].mask(rated["mode"] == BLIND, "")  # no arm has this name, and it sorts first
+        self.conditions = sorted({"", *seen_block})
         rated["judge_index"] = pd.Index(self.judges).get_indexer(rated["judge"])
-        rated["condition"] = pd.Index(self.conditions).get_indexer(
-            rated["arm"].mask(rated["mode"] == BLIND, BLIND)
-        )
+        rated["condition"] = pd.Index(self.conditions).get_indexer(seen_block)
         self.ratings = rated
         self.anchor_counts = np.zeros((len(self.judges), 2, self.levels))
         anchors = ratings[is_anchor].value_counts(["judge", "direction", "rating"])

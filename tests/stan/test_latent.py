@@ -7,6 +7,7 @@ import pytest
 from dbt_project.sources import raw_columns
 from stan import sampling
 from stan.latent import fit_latent, posterior
+from stan.latent.design import Design
 from stan.population import JUDGES, Judge
 from stan.simulation import draw_ratings
 from stan.truth import true_values
@@ -181,6 +182,12 @@ def test_a_fit_on_grids_that_fail_their_check_is_withheld(monkeypatch):
     monkeypatch.setattr(posterior, "TOLERANCE", 1e-12)
     monkeypatch.setattr(posterior, "GRID_ATTEMPTS", 1)
     assert "finer integration rule" in withheld(TINY)["reason"]
+
+
+def test_an_arm_may_be_called_blind():
+    ratings = draw_ratings(HARD, 5, seed=1).dropna(subset="rating").astype({"rating": int})
+    usual, renamed = (Design(ratings.replace("peers_correct", name)) for name in ("another", "blind"))
+    assert renamed.ratings["condition"].equals(usual.ratings["condition"])
 
 
 def test_ratings_beyond_the_scale_are_a_reason():
