@@ -12,6 +12,10 @@ from orchestration.warehouse.stamps import StaleError
 from orchestration.workspace import BUILD_FILE, open_workspace
 
 MARKER = "written-by-asch.txt"
+# dbt would run or render these, which the request for consent does not list.
+NOT_READ_BY_ASCH = "".join(
+    f"/{folder}/**/{name}\n" for folder in (MODELS, TESTS) for name in (".*", "*.py", "*.md")
+)
 
 
 def write_dbt_project(study: Path) -> None:
@@ -30,7 +34,10 @@ def write_dbt_project(study: Path) -> None:
         (target / MARKER).write_text(f"`asch dbt` replaces this folder. Keep your models in ../{MODELS}.\n")
         lay_out(target)
         for folder in (MODELS, TESTS):
-            (target / folder).symlink_to(f"../{folder}")
+            # With no SQL, nobody was asked for consent, yet dbt would run the Jinja in a folder's YAML.
+            if workspace.consent.own_files or not any((study / folder).glob("*")):
+                (target / folder).symlink_to(f"../{folder}")
+        (target / ".dbtignore").write_text(NOT_READ_BY_ASCH)
         # Under the same name, which is part of the SQL of its views.
         shutil.copyfile(workspace.build_path, target / BUILD_FILE)
     print(f"Wrote {target}, with a copy of the last run's tables.")

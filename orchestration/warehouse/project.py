@@ -110,6 +110,8 @@ class Project:
                     f"{node.original_file_path}: a model is published under its file's name. "
                     "Remove its alias, schema or version."
                 )
+            if node.original_file_path in self._own:
+                _check_against_others(node, manifest.nodes.values())
         written = manifest.writable_manifest().to_dict(omit_none=False)
         return msgspec.msgpack.encode([manifest.to_msgpack(), json.dumps(written).encode()])
 
@@ -157,6 +159,19 @@ class Project:
         except CycleError as error:
             files = ", ".join(dict.fromkeys(nodes[name].own_file or name for name in error.args[1]))
             raise InputError(f"{files}: these models refer to each other in a circle.") from error
+
+
+def _check_against_others(node: Any, nodes: Iterable[Any]) -> None:
+    """Either fault would leave a table unbuilt after its inputs had changed."""
+    file, others = node.original_file_path, {other.name.lower() for other in nodes if other is not node}
+    if node.name.lower() in others:
+        raise InputError(f"{file}: the name {node.name!r} is taken. Choose another.")
+    code = re.sub(r"--[^\n]*|/\*.*?\*/|\{#.*?#\}|'[^']*'", " ", node.raw_code.lower(), flags=re.DOTALL)
+    read = re.findall(r'\b(?<!distinct )(?:from|join)\s+(?:main\.)?"?(\w+)', code)
+    defined = re.findall(r'(\w+)"?\s+as\s*(?:materialized\s*)?\(', code)
+    if bare := others.intersection(read).difference(defined, (ref.name for ref in node.refs)):
+        name = min(bare)
+        raise InputError(f"{file}: write {{{{ ref('{name}') }}}} for {name}, so that it follows that table.")
 
 
 def _read(path: Path) -> str:

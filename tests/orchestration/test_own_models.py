@@ -25,6 +25,7 @@ models:
       - {name: generator, description: Who answered., data_tests: [unique]}
       - {name: dropped, description: No longer there.}
 """
+NAMED_TEST = DESCRIBED.replace("[unique]", "[{unique: {name: effects}}]")
 
 
 def write(study, files):
@@ -55,7 +56,7 @@ def test_a_model_is_published_rebuilt_after_an_edit_and_built_by_dbt_itself(plan
 
     write(study, {"models/counts.sql": COUNTS.replace("count(*)", "count(*) // 8")})
     built = (study / ".asch/build.duckdb").read_bytes()
-    write_dbt_project(study)
+    write_dbt_project(write(study, {"models/qwen/modeling.py": "import torch"}))
     for command in (["build", "--select", "templates", "counts"], ["docs", "generate", "--no-compile"]):
         subprocess.run([Path(sys.executable).with_name("dbt"), *command], cwd=study / "dbt", check=True)
     catalog = json.loads((study / "dbt/target/catalog.json").read_bytes())
@@ -83,6 +84,18 @@ def test_models_need_consent_once_and_again_in_another_study_at_that_path(tmp_pa
         project(unpack())
 
 
+def test_dbt_is_given_no_folder_that_nobody_agreed_to(planted_study, tmp_path):
+    study = shutil.copytree(planted_study, tmp_path / "study")
+    write_dbt_project(write(study, {"models/a.yml": DESCRIBED}))
+    assert not (study / "dbt/models").exists()
+    assert (study / "dbt/tests").is_symlink()
+
+
+def test_a_name_in_a_comment_or_of_a_subquery_needs_no_ref(tmp_path):
+    model = "with effects as (from {{ ref('asymmetry') }}) select 'from claims' from effects -- from ratings"
+    assert Project(write(tmp_path, {"models/a.sql": model})).nodes["a"].parents == ("asymmetry",)
+
+
 def test_weights_in_models_are_no_dbt_models(tmp_path):
     assert (
         Project(write(tmp_path, {"models/qwen/card.yml": "a: 1"})).version == Project(tmp_path / "no").version
@@ -98,6 +111,8 @@ def test_weights_in_models_are_no_dbt_models(tmp_path):
         ({"models/my counts.sql": COUNTS}, "models/my counts.sql: make its name"),
         ({"models/a.sql": "from {{ ref('answer') }}"}, "models/a.sql.*'answer'"),
         ({"models/a.sql": "{{ config(alias='b') }} select 1"}, "models/a.sql: .* Remove its alias"),
+        ({"models/a.sql": "select count(*) from Effects"}, r"models/a.sql: write .*ref\('effects'\)"),
+        ({"models/counts.sql": COUNTS, "models/a.yml": NAMED_TEST}, "models/a.yml: .*'effects' is taken"),
     ],
 )
 def test_a_bad_model_is_refused_by_its_file(tmp_path, files, message):
