@@ -68,7 +68,7 @@ from (
 left join (
     select model, stage, mode, list(among) as places, list(measure) as measures from withheld group by all
 ) as causes
-    on (stages.model, stages.stage) = (causes.model, causes.stage) and stages.mode is not distinct from causes.mode
+    on (stages.model, stages.stage, stages.mode) is not distinct from (causes.model, causes.stage, causes.mode)
 where failed > 0;
 
 create or replace temp view cut_off_answers as
@@ -132,6 +132,7 @@ select
     case adjusted_direction when 'negative' then generator_a when 'positive' then generator_b end as lower,
     case adjusted_direction when 'negative' then generator_b when 'positive' then generator_a end as higher,
     count(distinct dataset) over () as datasets,
+    (select count(distinct generator) from answers) as generators,
     row_number() over (
         order by lower is null, (a.model = b.model) is not true, abs(estimate) desc, dataset, generator_a, generator_b
     ) as interest
@@ -139,6 +140,21 @@ from pairs
 left join generators as a on generator_a = a.generator
 left join generators as b on generator_b = b.generator
 where estimate is not null;
+
+-- Where there is a latent scale, it compares them all the same.
+create or replace temp view uncompared_generators as
+with cells as (
+    select dataset, generator, list(distinct judge) as judges
+    from effects
+    inner join panels using (generator)
+    where scale = 'rating' and counted
+    group by all
+)
+select list(a.generator || ' and ' || b.generator) as pairs
+from cells as a
+inner join cells as b on a.dataset = b.dataset and a.generator < b.generator
+where not list_has_any(a.judges, b.judges) and not exists (from headline_comparisons where scale = 'latent')
+having count(*) > 0;
 
 create or replace temp view dose_curves as
 select dataset, generator, measure, if(measure = 'adoption_rate', 'adoption', 'quality') as kind, list(point order by peers) as points

@@ -65,6 +65,20 @@ def test_two_generators_are_compared_on_one_effect_and_one_rate(own_design):
     assert f"75.0% for plain and 8.3% for {ODD}, a difference in percentage points of +66.7 (95%" in rate
 
 
+def test_a_pair_is_not_two_pairs_on_two_datasets_and_no_common_judge_is_told(warehouse):
+    study = Study()
+    panels = {"a": "j", "b": "j", "c": "k"}
+    for question, arm, generator in product(range(4), ("round1", "no_peer", "peers_wrong"), panels):
+        study.answer(question, arm, {panels[generator]: 3}, generator, stance="correct")
+        if generator != "c":
+            study.answer(question, arm, {}, generator, "more", stance="correct")
+    results = warehouse(study)
+    caveat, effect, rate = results.said(topic="comparisons").splitlines()
+    assert "no judge counts for both: a and c, b and c." in caveat
+    assert "between the only two generators that could be compared." in effect
+    assert "none of 4 pairs of generators (a pair counts once for each dataset), by" in rate
+
+
 def test_each_arm_contrast_and_rubric_is_told(own_design):
     arms = own_design.said(topic="arms")
     assert "one_ally (5 wrong and 1 correct), the share of answers that flipped was 25.0%" in arms
