@@ -145,6 +145,22 @@ def test_failed_statements_and_checks_are_counted(warehouse):
     assert found == [("reader", 5, 1), ("w", 7, 2)]
 
 
+@pytest.mark.parametrize("model", ["theirs", None])
+def test_an_imports_failed_stances_are_set_against_its_own_readings(warehouse, model):
+    study = Study()
+    for question in range(100):
+        study.answer(question, "round1", {}, stance="correct")
+        study.answer(question, "round1", {}, dataset="imported", stance=None if question < 3 else "correct")
+    place = {"dataset": "imported", "generator": "gen", "arm": "round1", "model": model, "stage": "stance"}
+    study["failures"] = [place | {"question_id": f"q{question}"} for question in range(3)]
+    results = warehouse(study)
+    counts = [
+        (row["model"], row["planned"], row["failed"]) for row in results.rows("completeness", stage="stance")
+    ]
+    assert (counts, results.rows("withheld")) == ([("reader", 100, 0), (model, 100, 3)], [])
+    assert f"3 of {model or 'the import'}'s 100 stance readings" in results.said(topic="failures")
+
+
 def test_two_compared_arms_can_differ_by_twice_a_gain(warehouse):
     study = Study(OWN_DESIGN)
     for question, (arm, score) in product(range(5), {"round1": 0, "an_ally": 10, "peers_wrong": 1}.items()):

@@ -11,15 +11,22 @@ failures as (
     where stage in ('stance', 'classifier', 'statement', 'statement_check')
 ),
 
-readings as (
-    select {{ setting('stance_model') }} as model, 'stance' as stage, {{ answer }}, false as failed
+successes as (
+    select {{ setting('stance_model') }} as usual_model, 'stance' as stage, {{ answer }}
     from {{ ref('stg_stances') }}
     where stance is not null
 
-    union all by name
-    select {{ setting('classifier') }} as model, 'classifier' as stage, {{ answer }}, false as failed
+    union all
+    select {{ setting('classifier') }}, 'classifier', {{ answer }}
     from {{ ref('stg_classifier_scores') }}
     where classifier_score is not null
+),
+
+readings as (
+    -- An import beside the study's own calls had another reader, which only its failures name.
+    select if(any_failed, model, usual_model) as model, stage, {{ answer }}, false as failed
+    from successes
+    left join (select dataset, stage, min(model) as model, true as any_failed from failures group by all) using (dataset, stage)
 
     union all by name
     select * from failures where stage in ('stance', 'classifier')
