@@ -77,11 +77,12 @@ ASYMMETRY_BY_COMPONENT = Exhibit(
 )
 BY_STANCE = Exhibit(
     title="Net effect by Round 1 stance",
-    caption="The peer arm against being asked again, for answers that began correct, wrong or neither.",
+    caption="The peer arm against being asked again, or a contrast of the study's own, for answers that "
+    "began correct, wrong or neither.",
     table="effects_by_stance",
     keys=(*CELL, "scale", "component", "round1_stance", "context"),
     values=[main("estimate"), WORST_CASE],
-    per=(*CELL, "scale"),
+    per=(*CELL, "scale", "component"),
     chart=Forest(lambda row: f"began {row['round1_stance']}", "change in {rubric}", series=label("context")),
     opens=links.effect,
     needs=f"This needs stances. {NEEDS_QUALITY}",

@@ -67,6 +67,7 @@ class ManagedServer:
             "--mem-fraction-static": settings.memory_share,
         }
         arguments = [str(part) for flag in flags.items() if flag[1] is not None for part in flag]
+        arguments.append("--sleep-on-idle")  # or it keeps a core busy while it waits
         name = re.sub(r"[^\w.-]", "_", Path(settings.model).name)
         log_folder.mkdir(parents=True, exist_ok=True)
         self._log = log_folder / f"sglang-{name}.log"

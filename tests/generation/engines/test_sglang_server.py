@@ -58,7 +58,7 @@ def test_a_server_starts_on_loopback_with_its_settings_and_stops(tmp_path, monke
     started = json.loads((tmp_path / "sglang-m.log").read_text().splitlines()[0])
     assert shlex.join(started["arguments"]) == (
         f"--model-path '/a folder/m' --host 127.0.0.1 --port {server.url.rpartition(':')[2]} "
-        "--tp-size 2 --dp-size 4 --mem-fraction-static 0.5"
+        "--tp-size 2 --dp-size 4 --mem-fraction-static 0.5 --sleep-on-idle"
     )
     assert all_end(started["pids"])
 

@@ -158,13 +158,13 @@ models:
       - *worst_high
 
   - name: effects_by_stance
-    description: "One row per dataset, generator, context, scale and Round 1 stance."
+    description: "One row per dataset, generator, context, component, scale and Round 1 stance."
     config: {meta: {key: "dataset, generator, context, component, scale, round1_stance"}}
     columns:
       - *dataset
       - *generator
       - *context
-      - {name: component, description: "Always net."}
+      - {name: component, description: "net, or a contrast of the study's own that does not hold Round 1."}
       - {name: scale, description: "rating or classifier."}
       - *round1_stance
       - {name: estimate, description: "The net effect on the answers that began at this stance."}

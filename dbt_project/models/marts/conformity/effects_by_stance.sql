@@ -1,6 +1,6 @@
 {% set keys = 'dataset, generator, context, component, scale, round1_stance' %}
 
--- Only `net`: it does not contain Round 1's rating, so the split cannot cause regression to the mean.
+-- `net` and the study's own contrasts, unless they hold Round 1's rating: that split would regress to the mean.
 with differences as (
     select * from {{ ref('int_differences') }}
     inner join (
@@ -9,7 +9,11 @@ with differences as (
         where role = 'first' and {{ published("'stance'") }}
     ) using (dataset, question_id, generator, sample)
     semi join (from {{ ref('int_scales') }} where is_quality) using (scale)
-    where component = 'net'
+    semi join (
+        from {{ ref('stg_contrasts') }}
+        where (component = 'net' or not from_paper)
+            and not list_has_any([of_arm, minus_arm], (select list(arm) from {{ ref('stg_arms') }} where role = 'first'))
+    ) using (component, context)
 ),
 
 grouped as (
