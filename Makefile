@@ -16,7 +16,7 @@ demo: install
 	$(BIN)/asch run demo
 
 test: install
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadgroup --durations 10
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder --durations 10
 
 lint: install
 	$(BIN)/ruff check .

@@ -11,13 +11,26 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+COSTLY_FIXTURES = ("sglang_command", "planted_study", "designed_study")
+SLOW_FILES = (
+    "test_install",
+    "test_faults",
+    "test_dagster_ui",
+    "test_export",
+    "test_own_models",
+    "test_declared_design",
+)
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """A file stays on one worker, and so does all that shares a costly fixture, which is then made once."""
+    """A file stays on one worker, and so do all that share a costly fixture, which is then made once."""
+    shared = {item.path: name for item in items for name in COSTLY_FIXTURES if name in item.fixturenames}
     for item in items:
-        shared = (name for name in ("sglang_command", "designed_study") if name in item.fixturenames)
-        group = next(shared, f"{item.path.parent.name}-{item.path.stem}")
+        group = shared.get(item.path, f"{item.path.parent.name}-{item.path.stem}")
         item.add_marker(pytest.mark.xdist_group(group))
+    # The slow ones first, or one worker would end alone.
+    items.sort(key=lambda item: item.path not in shared and item.path.stem not in SLOW_FILES)
 
 
 @pytest.fixture(scope="session", autouse=True)
