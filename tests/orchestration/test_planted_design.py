@@ -42,8 +42,8 @@ def test_an_ally_and_peers_with_reasons(study):
         "select flip_rate, adoption_rate from flip_rates where generator = 'follower' and arm = 'one_ally'",
     ) == [approx((3 / 24, 3 / 24))]
     assert query(study, "select estimate from judge_shifts where arm = 'one_ally'") == [(0,)]
-    by_stance = "select round1_stance, estimate from effects_by_stance where component = 'ally' and generator = 'terse'"
-    assert by_key(study, by_stance) == approx({"correct": 6 * 15 / 24})
+    by_stance = "select round1_stance, estimate from effects_by_stance where component = 'ally'"
+    assert by_key(study, by_stance + " and generator = 'terse'") == approx({"correct": 6 * 15 / 24})
 
 
 def test_a_warning_helps_and_another_template_does_not(study):
