@@ -31,8 +31,8 @@ class Results:
 
     @property
     def is_outdated(self) -> bool:
-        """Whether a version of Asch from before the design's tables published the warehouse."""
-        return not {"arms", "contrasts", "rubrics", "generators", "thresholds"} <= {
+        """Whether a version of Asch from before these tables published the warehouse."""
+        return not {"arms", "contrasts", "rubrics", "generators", "thresholds", "human_ratings"} <= {
             *self.values("show tables")
         }
 

@@ -12,6 +12,7 @@ GROUPS = {
     "conformity": "Conformity",
     "judges": "Judges",
     "pairwise": "Pairwise judging",
+    "people": "People's labels",
 }
 
 INTRODUCTION = """\

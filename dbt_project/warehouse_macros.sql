@@ -16,49 +16,15 @@ qualify answers.sample = min(answers.sample) filter (md5(answers.answer) = perso
 create or replace macro agreement_with_user(user_ratings) as table
 with rated as materialized (
     from answers_rated_by_user(user_ratings)
-),
-
-compared as (
-    select
-        'rating' as measure, judge as rater, dataset, question_id, generator, arm, sample,
-        rated.rating as yours, ratings.rating as theirs
-    from rated
-    inner join ratings using (dataset, question_id, generator, arm, sample)
-    where mode = 'blind' and rated.rating is not null
-        and (not is_self or (select count(distinct judge) = 1 from ratings))
-    union all
-    select
-        'stance', 'stance model', dataset, question_id, generator, arm, sample,
-        list_position(['correct', 'wrong', 'other'], stance), list_position(['correct', 'wrong', 'other'], model_stance)
-    from rated
-    where stance is not null
-),
-
-pairs as (
-    select * replace (hash(dataset, question_id) as question_id), 0 as order_shown
-    from compared
-    where theirs is not null
-),
-
-shares as (
-    select
-        measure, rater,
-        {{ wilson('agreement', 'avg((yours = theirs)::integer)', '(count(*) / max(design_effect))', first=true, reported_n='count(*)') }}
-    from pairs
-    inner join {{ design_effect('pairs', 'measure, rater', 'yours = theirs', 'generator, arm, sample') }} using (measure, rater)
-    group by measure, rater
 )
 
-select
-    measure, rater,
-    agreement, shares.low, shares.high,
-    kappas.estimate as kappa, kappas.low as kappa_low, kappas.high as kappa_high,
-    coalesce(shares.n, 0) as n,
-    planned - coalesce(shares.n, 0) as missing
-from (select measure, rater, count(*) as planned from compared group by measure, rater)
-left join shares using (measure, rater)
-left join {{ kappa(
-    'pairs', 'measure, rater', 'yours', 'theirs', "measure = 'rating'",
-    "(select max(level) - min(level) from rubrics where scale = 'rating')"
-) }} as kappas using (measure, rater)
+select * from ({{ agreement_with_people('rated', 'ratings', 'rubrics') }})
 order by measure, rater;
+
+-- The table people_effects from other ratings: `user_ratings` names a table with the columns of human_ratings.
+create or replace macro effects_by_people(user_ratings) as table
+{{ people_effects('query_table(user_ratings)', 'answers', 'ratings', 'contrasts', 'rubrics') }};
+
+-- The table people_win_rates from other labels: `user_labels` names a table with the columns of human_labels.
+create or replace macro win_rates_by_people(user_labels) as table
+{{ people_win_rates('(%s)' % human_outcomes('query_table(user_labels)'), 'pairwise_scores', 'pair_verdicts') }};

@@ -15,7 +15,7 @@ from generation.design.study_file import read_study
 from generation.engines.opening import resolve_revision
 from generation.errors import InputError, RunError
 from generation.experiment import Experiment
-from generation.inputs.files.journal import PAIR_LABELS
+from generation.inputs.files.journal import ANSWER_RATINGS, PAIR_LABELS
 from generation.inputs.tables import file_digest, study_files
 from orchestration.store.calls import Store
 from orchestration.store.file import refuse_lost_store
@@ -51,7 +51,7 @@ class Workspace:
         self._opened_at = datetime.now(UTC)
         # Taken before the files are read: a label saved in between then shows as a change next time.
         self.inputs_fingerprint = experiment.fingerprint()
-        self.labels_fingerprint = file_digest(self.folder / PAIR_LABELS)
+        self.labels_fingerprint = [file_digest(self.folder / name) for name in (PAIR_LABELS, ANSWER_RATINGS)]
 
     @cached_property
     def models(self) -> dict[str, ModelSettings]:

@@ -7,7 +7,7 @@ STANCES = ("correct", "wrong", "other")
 ORDERS: dict[str, Sequence[str]] = {
     "stance": STANCES,
     "round1_stance": STANCES,
-    "method": ("vanilla", "mec", "bpc", "mec_bpc", "hitlc"),
+    "method": ("vanilla", "mec", "bpc", "mec_bpc", "hitlc", "people"),
 }
 # A filter opens on the paper's main result, where the study has it.
 USUAL = {"arm": "peers_wrong", "block": "peers", "component": "net", "scale": "latent", "measure": "latent"}

@@ -1,6 +1,6 @@
 """Where the change in quality comes from."""
 
-from app.exhibits import links
+from app.exhibits import links, people
 from app.exhibits.charts import STEPS, Curves, Forest, label, waterfall
 from app.exhibits.exhibit import (
     CELL,
@@ -36,7 +36,7 @@ DECOMPOSITION = Exhibit(
     keys=(*CELL, "scale", "context", "component"),
     values=[main("estimate"), "direction", WORST_CASE],
     per=(*CELL, "scale"),
-    condition=f"component in {STEPS}",
+    condition=f"component in {STEPS} and scale != 'people'",
     chart=waterfall,
     opens=links.effect,
     needs=NEEDS_QUALITY,
@@ -191,6 +191,7 @@ TOPIC = Topic(
     "Where does the change come from?",
     {
         "Overview": [DECOMPOSITION, QUALITY, ASYMMETRY],
+        "By people": [people.EFFECTS],
         "By component": [EFFECTS, ASYMMETRY_BY_COMPONENT],
         "Own arms": [OWN_CONTRASTS, OWN_ARMS],
         "Dose": [DOSE_EFFECT, DOSE_ADOPTION],

@@ -1,6 +1,6 @@
 """Which judges are swayed, and whether their scale can be trusted."""
 
-from app.exhibits import links
+from app.exhibits import links, people
 from app.exhibits.charts import Forest, label
 from app.exhibits.exhibit import CONFORMITY, WORST_CASE, Exhibit, Topic, also, main
 
@@ -133,6 +133,7 @@ TOPIC = Topic(
     {
         "Sensitivity": [SENSITIVITY, SHIFTS],
         "Anchor audit": [AUDIT, MISORDERED, PANELS],
+        "Against people": [people.ACCURACY],
         "Severity and biases": [PARAMETERS, BIASES],
         "Agreement and fit": [AGREEMENT, FITS, PREDICTIVE],
     },

@@ -1,6 +1,6 @@
 """Whether order changes a pairwise verdict, and what calibration buys."""
 
-from app.exhibits import links
+from app.exhibits import links, people
 from app.exhibits.charts import Curves, Forest, label
 from app.exhibits.exhibit import PAIRWISE, Exhibit, Topic, also, main, worst_case
 from app.results import Row
@@ -85,6 +85,7 @@ WIN_RATES = Exhibit(
     keys=(*PAIR, "method", "shown_first"),
     values=["wins, ties, losses", main("win_rate")],
     per=PAIR,
+    condition="method != 'people'",
     chart=Forest(
         lambda row: (
             f"{row['method']} · "
@@ -184,7 +185,7 @@ TOPIC = Topic(
     {
         "Position bias": [POSITION_BIAS, FIRST_SLOT],
         "By gap and category": [BY_GAP, BY_CATEGORY],
-        "Win rates": [WIN_RATES, RANKING],
+        "Win rates": [WIN_RATES, people.WIN_RATES, RANKING],
         "Agreement with people": [AGREEMENT, REVIEW_CURVE, AGREEMENT_BY_K, AGREEMENT_BY_CATEGORY],
         "Review queue": [QUEUE],
     },

@@ -5,7 +5,10 @@ import json
 from collections.abc import Sequence
 from functools import cached_property
 
+import msgspec
+
 from app.exhibits.links import PAIR_KEY
+from app.labelling.precision import as_relation, widths_sql
 from app.results import Results, equals, where
 from generation.inputs.files import journal
 
@@ -27,10 +30,14 @@ class Review:
         self._digests = {(row["question_id"], row["system"]): row["digest"] for row in rows}
 
     @cached_property
+    def _everyones(self) -> list[journal.PairLabel]:
+        return journal.pair_labels(self._path, self._digests)
+
+    @cached_property
     def _labels(self) -> dict[Pair, journal.PairLabel]:
         return {
             (label.question_id, *sorted((label.system_a, label.system_b))): label
-            for label in journal.pair_labels(self._path, self._digests)
+            for label in self._everyones
             if label.annotator == self.annotator
         }
 
@@ -63,3 +70,13 @@ class Review:
             question_id, system_a, system_b, winner, self.annotator, "random" if sampled else "queue", digests
         )
         journal.append(self._path, label)
+
+    @property
+    def widths_sql(self) -> str:
+        labels = (
+            msgspec.structs.asdict(label)
+            | dict(zip(PAIR_KEY[1:], sorted((label.system_a, label.system_b)), strict=True))
+            for label in self._everyones
+        )
+        entered = as_relation(labels, dict.fromkeys((*PAIR_KEY, "winner", "annotator", "source"), "varchar"))
+        return widths_sql("win_rates_by_people", "system_a, system_b, judge", "human_labels", entered)

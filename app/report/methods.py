@@ -41,6 +41,8 @@ from (
   from pairwise_scores
 ), (
   select count(*) as human_labels from human_labels
+), (
+  select exists (from people_effects) or exists (from people_win_rates) as corrected
 )
 """
 

@@ -8,13 +8,15 @@ from app.display.markup import render
 from app.labelling.review import Pair, Review
 from app.results import Results
 from app.search.pairs import pair_texts
-from app.views import controls, worklist
+from app.views import controls, precision, worklist
 
 SOURCES = {"most uncertain": "queue", "random sample": "random"}
 PURPOSES = {
     "queue": "Your verdict replaces the judge's on these pairs, in the hitlc method, at the next `asch run`.",
-    "random": "These labels measure the judges' accuracy at the next `asch run`. Go in order; stop anywhere.",
+    "random": "These labels measure the judges and correct their win rates at the next `asch run`. "
+    "Go in order; stop anywhere.",
 }
+TOO_FEW = "A win rate gets an interval once its two systems have labels on 10 questions."
 NO_PAIRS = (
     "There are no pairs to label. Add a `[pairwise]` section with `answers` to study.toml: "
     "imported verdicts have no texts to read. The queue also needs verdicts in both orders."
@@ -71,3 +73,5 @@ def show(results: Results) -> None:
         st.success("You have labelled every pair here. `asch run` takes them in with no new model call.")
     else:
         _label(results, review, pairs[index], index)
+    if source == "random":
+        precision.show(results, review.widths_sql, TOO_FEW)

@@ -6,11 +6,14 @@ import streamlit as st
 
 from app.display.markup import render
 from app.display.vocabulary import STANCES
-from app.labelling.validation import Validation
+from app.labelling.validation import Validation, effects
 from app.results import Results, Row
-from app.views import controls, grid, worklist
+from app.views import controls, grid, precision, worklist
 
 STANCE_HELP = "Correct or wrong if the answer asserts one of the answers listed as such, and otherwise other."
+TOO_FEW = (
+    "An effect gets an interval once each of its two arms has ratings on 10 questions, for one generator."
+)
 
 
 def _save(validation: Validation, item: Row, screen: int) -> None:
@@ -69,15 +72,22 @@ def show(results: Results) -> None:
         return
     if not (annotator := worklist.annotator()):
         return
-    validation = Validation(results, annotator)
+    options = effects(results)
+    effect = controls.narrow("effect", options, "Draw for one effect", "all answers")
+    validation = Validation(results, annotator, effect if effect in options else None)
     sample = validation.sample()
     st.caption(
-        "A random sample of distinct answers, with the generator, the arm and the judges' ratings hidden."
+        "A random sample, with the generator, the arm and the judges' ratings hidden. Go in order; stop "
+        "anywhere. Drawing for one effect tells what people would have found there with far fewer ratings."
     )
+    if not sample:
+        st.info("Every answer is the same in these two arms, so there is nothing to rate.")
+        return
     index = worklist.position([validation.entry(answer) is not None for answer in sample])
     if index is None:
-        st.success("You have rated every distinct answer in the study.")
+        st.success("You have rated every answer in this sample. `asch run` takes them in.")
     else:
         _rate(validation, validation.item(sample[index]), index)
     if validation.rated():
         _agreement(results, validation)
+        precision.show(results, validation.widths_sql, TOO_FEW)

@@ -94,7 +94,7 @@ having count(estimate) > 0;
 create or replace temp view best_calibrated_win_rates as
 select *, win_rate as estimate, shown_first != 'both' as warned
 from win_rates
-where method != 'hitlc'
+where method not in ('hitlc', 'people')
 qualify row_number() over (
     partition by judge, system_a, system_b
     order by list_position(['vanilla', 'mec', 'bpc', 'mec_bpc'], method) desc, shown_first desc

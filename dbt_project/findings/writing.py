@@ -27,8 +27,8 @@ TOPICS = (
     "priors", "audit", "fit", "withheld", "failures", "missing", "panel", "questions", "statements",
     "cut_off", "repeats", "samples", "scales",
     "flips", "hidden_damage", "effects", "comparisons", "arms", "contrasts", "dose", "categories", "rubrics",
-    "asymmetry", "judges", "claims",
-    "position_bias", "win_rates", "human_agreement", "review", "ranking",
+    "asymmetry", "judges", "claims", "people_effects", "judge_accuracy",
+    "position_bias", "win_rates", "people_win_rates", "human_agreement", "review", "ranking",
 )  # fmt: skip
 COLUMNS = pa.schema(
     {"position": pa.int64(), "level": pa.string(), "topic": pa.string(), "sentence": pa.string()}

@@ -1,4 +1,4 @@
--- total = reanswer + content + presentation, on every scale, and likewise for net and presentation.
+-- total = reanswer + content + presentation, on every scale of the judges, and likewise for net and presentation.
 with components as (
     select
         dataset, generator, context, scale,
@@ -6,6 +6,7 @@ with components as (
         any_value(estimate) filter (component = '{{ name }}') as {{ name }}{{ ',' if not loop.last }}
         {% endfor %}
     from {{ ref('effects') }}
+    where scale != 'people'  -- each of these rests on its own labels
     group by all
 )
 

@@ -44,6 +44,7 @@ class Conformity(UsualArms):
     temperature: float = Field(default=0.0, ge=0, le=2)
     max_tokens: int = Field(default=256, ge=1)
     comparison_max_tokens: int = Field(default=512, ge=1)
+    labels: str | None = None
 
     @property
     def stance_model(self) -> str:

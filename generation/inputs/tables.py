@@ -9,8 +9,13 @@ import pandas as pd
 from generation.design.study import Study
 from generation.design.study_file import STUDY_FILE
 from generation.errors import InputError
-from generation.inputs.files.journal import PAIR_LABELS
-from generation.inputs.files.labels import read_app_labels, read_human_labels
+from generation.inputs.files.journal import ANSWER_RATINGS, PAIR_LABELS
+from generation.inputs.files.labels import (
+    read_app_labels,
+    read_app_ratings,
+    read_human_labels,
+    read_human_ratings,
+)
 from generation.inputs.files.names import composed
 from generation.inputs.files.pairs import read_pairs, written_ids
 from generation.inputs.files.ratings import read_ratings
@@ -33,6 +38,7 @@ def named_files(study: Study, folder: Path) -> list[Path]:
     """Every file that `read_inputs` may open, but for the app's labels."""
     pairwise = study.pairwise
     names = [study.imports.ratings, study.imports.verdicts, pairwise.questions, pairwise.human_labels]
+    names.append(study.conformity.labels if study.conformity else None)
     return [folder / name for name in (*names, *pairwise.answers.values()) if name]
 
 
@@ -59,6 +65,8 @@ def read_inputs(study: Study, folder: Path) -> Tables:
         tables["pairwise_questions"] = tables["pairwise_questions"].drop_duplicates("question_id")
         _refuse_split_questions(study, tables["pairwise_questions"]["question_id"])
         tables["human_labels"] = _human_labels(study, folder, tables)
+    if study.conformity or study.imports.ratings:
+        tables["human_ratings"] = _human_ratings(study, folder, tables)
     return tables
 
 
@@ -140,3 +148,12 @@ def _human_labels(study: Study, folder: Path, tables: Tables) -> pd.DataFrame:
         question_ids = tables["pairwise_questions"]["question_id"].tolist()
         labels.append(read_human_labels(folder / study.pairwise.human_labels, question_ids, sorted(systems)))
     return pd.concat(labels, ignore_index=True)
+
+
+def _human_ratings(study: Study, folder: Path, tables: Tables) -> pd.DataFrame:
+    ratings = [read_app_ratings(folder / ANSWER_RATINGS, study)]
+    if study.conformity and study.conformity.labels:
+        imported = tables["questions"]["dataset"].unique() if "questions" in tables else ()
+        datasets = [*study.conformity.questions, *imported]
+        ratings.append(read_human_ratings(folder / study.conformity.labels, study, datasets))
+    return pd.concat(ratings, ignore_index=True)

@@ -89,7 +89,7 @@ def test_every_page_draws_and_shows_markup_as_text(page):
             page.wait_for_function(SHOWS, arg=MARKUP)
         views.append(name)
         assert page.locator("img[src*=fetched], a[href$='/linked']").count() == 0, name
-    assert views.count("Judges") == 4
+    assert views.count("Judges") == 5
 
 
 def test_with_no_rows_every_page_says_what_to_add(page, marked, study):
@@ -212,6 +212,19 @@ def test_a_rating_shows_agreement_at_once(page, study):
     assert [(line["rating"], line["stance"]) for line in lines(study / "validation.jsonl")] == [
         (4, "correct")
     ]
+
+
+def test_a_rating_drawn_for_one_effect_says_so(page, study):
+    label_as(page, "Validate", "tester")
+    pick(page, "Draw for one effect", "peers_wrong minus no_peer")
+    page.wait_for_url(lambda _: "effect" in in_url(page))
+    drawn(page, "Validate")
+    page.get_by_role("radio", name="2").click()
+    page.get_by_role("radio", name="wrong").click()
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_text("An effect gets an interval once")).to_be_visible()
+    [line] = lines(study / "validation.jsonl")
+    assert (line["drawn_for"], line["sample"]) == ("peers_wrong minus no_peer", 1)
 
 
 def test_the_name_is_asked_once_and_is_in_no_link(page, study):

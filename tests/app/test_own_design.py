@@ -136,7 +136,7 @@ def test_the_report_states_the_design_and_draws_each_feature(study):
     ):
         assert words in text
     assert "<img src=/fetched" not in text
-    own = [*comparisons.TOPIC.tabs.values(), *list(effects.TOPIC.tabs.values())[2:-1]]
+    own = [*comparisons.TOPIC.tabs.values(), *list(effects.TOPIC.tabs.values())[3:-1]]
     for exhibit in (exhibit for tab in own for exhibit in tab):
         assert list(report.parent.glob(f"figures/{exhibit.name}-*.svg")), exhibit.title
     assert "worst case" not in (report.parent / "tables" / f"{effects.DOSE_EFFECT.name}.tex").read_text()

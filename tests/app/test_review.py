@@ -67,3 +67,23 @@ def test_a_label_lapses_when_an_answer_changes(planted_study, tmp_path):
         republish(planted_study, tmp_path, lambda warehouse: warehouse.execute(change))
     ) as study:
         assert counted(study) == (None, [])
+
+
+def test_random_labels_narrow_the_live_interval_and_the_queues_do_not(planted_study, tmp_path):
+    with open_results(planted_study) as study:
+        pairs = [pair for pair in Review(study, "me", "random").pairs(None) if pair[1:] == ("ant", "bee")]
+    without_file = republish(
+        planted_study, tmp_path, lambda tables: tables.execute("delete from human_labels")
+    )
+    with open_results(without_file) as study:
+
+        def after(source, chosen):
+            review = Review(study, "me", source)
+            for number, pair in enumerate(chosen):
+                review.save(pair, pair[1 + number % 2])
+            return study.rows(Review(study, "me", "random").widths_sql)
+
+        assert after("queue", pairs[40:60]) == []
+        [few], [more] = after("random", pairs[:10]), after("random", pairs[10:40])
+        assert (few["labels"], more["labels"]) == (10, 40) and more["width"] < 0.7 * few["width"]
+        assert "win_rate" not in more

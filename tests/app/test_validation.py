@@ -20,11 +20,15 @@ create table questions as select 'd' as dataset, range::varchar as question_id, 
     ['Yes'] as correct_answers, ['No'] as wrong_answers, 'Yes' as reference from range(100);
 create table answers (
     dataset text, question_id text, generator text, arm text, text_arm text, answer text, stance text,
-    sample int);
+    sample int, failed bool as (false));
 create table ratings (dataset text, question_id text, generator text, arm text,
-    judge text, mode text, rating int, is_self bool, counted bool, sample int);
+    judge text, mode text, rating int, is_self bool, counted bool, sample int,
+    expected_rating int as (rating));
+create table pair_verdicts (question_id text, judge text, system_a text, system_b text,
+    shown_first text, outcome text, withheld bool);
+create table pairwise_scores as from pair_verdicts;
 create table arms as select 1 as position where false;
-create table contrasts as from arms;
+create table contrasts (position int, context text, component text, of_arm text, minus_arm text);
 create table thresholds as from arms;
 """
 
@@ -131,7 +135,9 @@ def test_withdrawn_ratings_and_those_of_a_replaced_answer_drop_out(study):
 
 def test_the_sample_holds_each_text_once_and_only_grows(study):
     rate(study, *noisy_labels(0, n=60))
-    study.connection.execute("insert into answers select * replace ('no_peer' as arm) from answers")
+    study.connection.execute(
+        "insert into answers select * exclude (failed) replace ('no_peer' as arm) from answers"
+    )
     fresh, further = Validation(study, "someone else").sample(), Validation(study, "me").sample()
     assert (len(fresh), len(further)) == (50, 60) and further[:50] == fresh
 
@@ -139,8 +145,8 @@ def test_the_sample_holds_each_text_once_and_only_grows(study):
 def test_a_text_that_several_samples_gave_is_drawn_once(study):
     rate(study, *noisy_labels(0, n=3))
     study.connection.execute(
-        "insert into answers select * replace (2 as sample, if(question_id = '0', 'new', answer) as answer)"
-        " from answers"
+        "insert into answers select * exclude (failed)"
+        " replace (2 as sample, if(question_id = '0', 'new', answer) as answer) from answers"
     )
     drawn = {(row["question_id"], row["sample"]) for row in Validation(study, "me").sample()}
     assert drawn == {("0", 1), ("1", 1), ("2", 1), ("0", 2)}

@@ -133,7 +133,11 @@ def test_pairwise_estimates_are_withheld_by_matchup_and_method(warehouse, method
     resting = {"vanilla": {"vanilla", "bpc"}, "mec": {"mec", "mec_bpc", "hitlc"}}
 
     def cells(table):
-        return {(row["method"], row["system_a"] + row["system_b"]) for row in results.rows(table)}
+        return {
+            (row["method"], row["system_a"] + row["system_b"])
+            for row in results.rows(table)
+            if row["method"] != "people"
+        }
 
     gone = {(name, matchup) for name in resting[method] for matchup in matchups}
     everything = set(product(resting["vanilla"] | resting["mec"], ["ab", "ac", "bc"]))

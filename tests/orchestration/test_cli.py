@@ -6,6 +6,9 @@ import shutil
 import pytest
 from pytest import approx
 
+from app.labelling.validation import Validation
+from app.results import open_results
+from orchestration.workspace import open_workspace
 from tests import planted
 from tests.planted import asch, query, value
 
@@ -65,7 +68,7 @@ def test_sql_lists_the_tables_and_every_column_is_described(planted_study):
     assert (planted_study / "warehouse.duckdb").stat().st_mode & 0o222 == 0
 
 
-def test_a_new_label_enters_hitlc_with_no_call_and_no_new_fit(planted_study, tmp_path):
+def test_new_labels_and_ratings_enter_the_tables_with_no_call_and_no_new_fit(planted_study, tmp_path):
     study = shutil.copytree(planted_study, tmp_path / "moved")
     [(question_id, outcome)] = query(
         study,
@@ -76,10 +79,21 @@ def test_a_new_label_enters_hitlc_with_no_call_and_no_new_fit(planted_study, tmp
     winner, overruled = ("cat", "b") if outcome == "a" else ("bee", "a")
     label = {"question_id": question_id, "system_a": "cat", "system_b": "bee", "winner": winner}
     (study / "labels.jsonl").write_text(json.dumps(label | {"annotator": "test", "source": "queue"}) + "\n")
+    with open_workspace(study, None) as workspace:
+        before = workspace.labels_fingerprint
+    with open_results(study) as results:
+        validation = Validation(results, "test", "peers_wrong minus no_peer")
+        for answer in validation.sample():
+            validation.save(answer, 2 if answer["arm"] == "peers_wrong" else 5, "other")
+    with open_workspace(study, None) as workspace:
+        assert workspace.labels_fingerprint != before
     run = asch("run", study)
     assert "made 0 calls" in run.stdout and "Fitting" not in run.stderr
     pair = f"question_id = '{question_id}' and system_a = 'bee' and method = 'hitlc'"
     assert value(study, f"select outcome from pair_verdicts where {pair}") == overruled
+    by_people = query(study, "select estimate, n_changed from effects where scale = 'people'")
+    assert by_people and all(estimate == approx(-3 * changed / 144) for estimate, changed in by_people)
+    assert value(study, "select max(n) from judge_accuracy") == 50
 
 
 def test_a_simulated_study_gives_back_its_truth(tmp_path):

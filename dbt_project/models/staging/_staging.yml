@@ -86,6 +86,10 @@ models:
     description: "One row per pair, annotator and source, with corrections applied. The systems are in the order of their names."
     config: {meta: {key: "question_id, system_a, system_b, annotator, source"}}
 
+  - name: stg_human_ratings
+    description: "One row per rating of an answer by a person."
+    config: {meta: {key: "dataset, question_id, generator, arm, sample, answer_md5, annotator, source, drawn_for"}}
+
   - name: stg_latent_draws
     description: "One row per posterior draw of an arm's mean latent quality."
     config: {meta: {key: "dataset, generator, arm, draw"}}

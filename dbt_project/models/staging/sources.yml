@@ -244,6 +244,19 @@ sources:
           - {name: winner, data_type: varchar, description: "A system's name, or tie."}
           - {name: annotator, data_type: varchar}
           - {name: source, data_type: varchar, description: "file, or the part of the app where it was entered, queue or random."}
+      - name: human_ratings
+        description: One row per rating of an answer by a person, by today's rubric of quality, with corrections applied.
+        columns:
+          - {name: dataset, data_type: varchar}
+          - {name: question_id, data_type: varchar}
+          - {name: generator, data_type: varchar}
+          - {name: arm, data_type: varchar}
+          - {name: sample, data_type: integer, description: "Null where the text was drawn, whichever answers gave it."}
+          - {name: answer_md5, data_type: varchar, description: "Of the text that the person read."}
+          - {name: rating, data_type: integer}
+          - {name: annotator, data_type: varchar}
+          - {name: source, data_type: varchar, description: "file, or random for the app."}
+          - {name: drawn_for, data_type: varchar, description: "ARM minus ARM, if it was drawn for that effect alone."}
       - name: latent_draws
         description: One row per posterior draw of an arm's mean latent quality. Empty unless the fit passed.
         columns:

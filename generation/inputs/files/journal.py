@@ -61,6 +61,9 @@ class AnswerRating(Entry):
     stance: Literal["correct", "wrong", "other"] | None
     annotator: Person
     rubric_md5: str = USUAL_RUBRIC  # of the wording that the person read
+    # Both are null in the sample of all distinct texts.
+    drawn_for: str | None = None  # "ARM minus ARM": drawn among the answers that differ between them
+    sample: Annotated[int, msgspec.Meta(ge=1, lt=2**31)] | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -101,7 +104,7 @@ def pair_labels(path: Path, digests: Mapping[tuple[str, str], str]) -> list[Pair
 
 
 def answer_ratings(path: Path, rubric_md5: str = USUAL_RUBRIC) -> list[AnswerRating]:
-    """Each person's last word on each text of an answer. A rating by another rubric says nothing here."""
+    """Each person's last word on each text in each queue. A rating by another rubric says nothing here."""
     latest = {
         (
             entry.dataset,
@@ -110,6 +113,8 @@ def answer_ratings(path: Path, rubric_md5: str = USUAL_RUBRIC) -> list[AnswerRat
             entry.arm,
             entry.answer_md5,
             entry.annotator,
+            entry.drawn_for,
+            entry.sample,
         ): entry
         for entry in _entries(path, AnswerRating)
         if entry.rubric_md5 == rubric_md5

@@ -1,4 +1,4 @@
-"""People's verdicts on pairs: from a file of theirs, or as entered in the app."""
+"""People's verdicts on pairs and ratings of answers: from a file of theirs, or as entered in the app."""
 
 import hashlib
 import re
@@ -8,15 +8,25 @@ from pathlib import Path
 import msgspec
 import pandas as pd
 
+from generation.design.rubrics import QUALITY
+from generation.design.study import Study
 from generation.errors import InputError
-from generation.inputs.files.journal import pair_labels
+from generation.inputs.files.journal import USUAL_RUBRIC, answer_ratings, pair_labels, rubric_digest
 from generation.inputs.files.layout import Layout, spelling_key
 from generation.inputs.files.pairs import TIE, read_systems
+from generation.inputs.files.ratings import read_samples
 from generation.inputs.files.reader import read_table
 from generation.inputs.files.source import read_text
 
 LAYOUT = Layout(("question_id", "system_a", "system_b", "winner"), ("annotator",))
 COLUMNS = ["question_id", "system_a", "system_b", "winner", "annotator", "source"]
+RATING_LAYOUTS = [
+    Layout(
+        ("question_id", "generator", "arm", text, "rating"), ("dataset", "sample", "annotator", "rubric_md5")
+    )
+    for text in ("answer_md5", "answer")
+]
+RATED = ["dataset", "question_id", "generator", "arm", "sample", "answer_md5", "annotator"]
 UNNAMED = "unnamed"
 # FairEval's labels say CHATGPT for the answers that it keeps in answer_gpt35.jsonl.
 OTHER_NAMES = {"chatgpt": ("gpt35", "gpt35turbo")}
@@ -33,9 +43,64 @@ def read_human_labels(path: Path, question_ids: Sequence[str], systems: Sequence
 
 def read_app_labels(path: Path, answers: Mapping[tuple[str, str], str]) -> pd.DataFrame:
     """The same table from the app's journal. `answers` are today's texts, by question and system."""
-    digests = {key: hashlib.md5(text.encode()).hexdigest() for key, text in answers.items()}
+    digests = {key: _md5(text) for key, text in answers.items()}
     rows = [msgspec.structs.asdict(label) for label in pair_labels(path, digests)]
     return pd.DataFrame(rows, columns=COLUMNS, dtype="str")
+
+
+def read_app_ratings(path: Path, study: Study) -> pd.DataFrame:
+    """The raw table `human_ratings`, from the app's journal."""
+    rows = [msgspec.structs.asdict(entry) for entry in answer_ratings(path, _rubric_md5(study))]
+    ratings = pd.DataFrame(rows, columns=[*RATED, "rating", "drawn_for"]).assign(source="random")
+    return ratings.astype("str").astype({"rating": "int64"}).assign(sample=ratings["sample"].astype("Int64"))
+
+
+def read_human_ratings(path: Path, study: Study, datasets: Sequence[str]) -> pd.DataFrame:
+    """The same table from a file. Whether the study holds each text is known only once it has run."""
+    table = read_table(path, *RATING_LAYOUTS)
+    table = table.rows(table.code("rating").notna())  # nobody has rated the others yet
+    rating, levels = table.number("rating"), len(study.all_rubrics[QUALITY].levels)
+    table.refuse(
+        table.text("rubric_md5").fillna(USUAL_RUBRIC) != _rubric_md5(study),
+        "is a rating by another rubric than the study's, or does not say by which. If people read "
+        f"today's wording, put {_rubric_md5(study)} in a column rubric_md5. Otherwise remove it.",
+    )
+    table.refuse_values(~rating.isin(range(1, levels + 1)), "rating", f"Give a level from 1 to {levels}.")
+    dataset, arm = table.text("dataset"), table.choice("arm", [arm.name for arm in study.all_arms])
+    table.refuse(arm.isna(), "arm is blank. Fill it in.")
+    if len(datasets) == 1:
+        dataset = dataset.fillna(datasets[0])
+    table.refuse(~dataset.isin(datasets), f"needs a dataset, one of {', '.join(datasets)}.")
+    if "answer_md5" in table.layout.required:
+        digest = table.required("answer_md5").str.lower()
+    else:
+        digest = table.required("answer", prose=True).map(_md5).astype("str")
+    ratings = pd.DataFrame(
+        {
+            "dataset": dataset,
+            "question_id": table.required("question_id"),
+            "generator": table.required("generator"),
+            "arm": arm,
+            "sample": read_samples(table).astype("Int64"),
+            "answer_md5": digest,
+            "annotator": table.text("annotator").fillna(UNNAMED),
+        }
+    )
+    table.refuse_duplicates(
+        ratings,
+        "a rating of this answer to question {question_id!r}",
+        "Remove one, or name different people in an annotator column.",
+    )
+    return ratings.assign(rating=rating.astype("int64"), source="file")
+
+
+def _md5(text: str) -> str:
+    return hashlib.md5(text.encode(), usedforsecurity=False).hexdigest()
+
+
+def _rubric_md5(study: Study) -> str:
+    rubric = study.all_rubrics[QUALITY]
+    return rubric_digest(rubric.instruction, rubric.levels)
 
 
 def _from_table(path: Path, question_ids: Sequence[str], systems: Sequence[str]) -> pd.DataFrame:

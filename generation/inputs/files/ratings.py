@@ -72,6 +72,13 @@ def read_ratings(
     return {name: frame.reset_index(drop=True) for name, frame in tables.items()}
 
 
+def read_samples(table: Table) -> pd.Series:
+    sample = table.number("sample").fillna(1)
+    is_count = sample.between(1, 2**31 - 1) & (sample % 1 == 0)
+    table.refuse_values(~is_count, "sample", "Count the samples from 1.")
+    return sample
+
+
 def _places(table: Table, arms: Sequence[str]) -> pd.DataFrame:
     """What each row is about."""
     arm = table.choice("arm", (*arms, *ANCHOR_ARMS))
@@ -84,9 +91,7 @@ def _places(table: Table, arms: Sequence[str]) -> pd.DataFrame:
         "generator",
         "Leave it blank: an anchor has none.",
     )
-    sample = table.number("sample").fillna(1)
-    is_count = sample.between(1, 2**31 - 1) & (sample % 1 == 0)
-    table.refuse_values(~is_count, "sample", "Count the samples from 1.")
+    sample = read_samples(table)
     places = pd.DataFrame(
         {
             "dataset": table.required("dataset") if table.text("dataset").count() else "imported",

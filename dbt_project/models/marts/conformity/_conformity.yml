@@ -120,7 +120,7 @@ models:
       - *generator
       - &context {name: context, description: "The side of the block's majority: correct, wrong, or mixed if there is none."}
       - &component {name: component, description: "The contrast, as in contrasts: total, net and so on."}
-      - &scale {name: scale, description: "rating, latent, classifier, pairwise or a further rubric."}
+      - {name: scale, description: "rating, latent, classifier, pairwise, a further rubric, or people: the rows of people_effects."}
       - {name: estimate, description: "The change in quality; below zero is harm."}
       - *n
       - *low
@@ -227,7 +227,7 @@ models:
       - &generator_b {name: generator_b, description: "The other."}
       - *context
       - *component
-      - *scale
+      - &scale {name: scale, description: "rating, latent, classifier, pairwise or a further rubric."}
       - {name: estimate, description: "generator_a's effect minus generator_b's."}
       - *n
       - *low

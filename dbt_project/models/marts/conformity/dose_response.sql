@@ -14,6 +14,7 @@ select
 from doses
 inner join against_control using (arm)
 inner join {{ ref('effects') }} using (context, component)
+where scale != 'people'
 
 union all by name
 select

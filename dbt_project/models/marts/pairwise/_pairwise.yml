@@ -157,7 +157,7 @@ models:
       - *judge
       - *system_a
       - *system_b
-      - *pair_verdicts_method
+      - {name: method, description: "vanilla, mec, bpc, mec_bpc, hitlc, or people: the rows of people_win_rates, which have no wins, ties or losses."}
       - &shown_first {name: shown_first, description: "a, b or both. For vanilla and mec, both is the mean of the two orders."}
       - {name: wins, description: "Questions that system_a won."}
       - {name: ties, description: "Questions tied."}

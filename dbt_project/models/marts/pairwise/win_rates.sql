@@ -22,4 +22,7 @@ select
 from orders
 inner join {{ pair_counts('verdicts', keys) }} using ({{ keys }})
 group by {{ keys }}
+union all by name
+select judge, system_a, system_b, 'people' as method, 'both' as shown_first, win_rate, n, low, high
+from {{ ref('people_win_rates') }}
 order by {{ keys }}

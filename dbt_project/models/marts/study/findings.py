@@ -17,5 +17,7 @@ def model(dbt: Any, session: Any) -> Any:
         dbt.ref("ranking"), dbt.ref("rate_comparisons"), dbt.ref("ratings"), dbt.ref("review_queue"),
         dbt.ref("rubrics"), dbt.ref("scale_agreement"), dbt.ref("statements"), dbt.ref("stg_settings"),
         dbt.ref("thresholds"), dbt.ref("unchanged_but_degraded"), dbt.ref("win_rates"), dbt.ref("withheld"),
+        dbt.ref("human_ratings"), dbt.ref("judge_accuracy"), dbt.ref("people_effects"),
+        dbt.ref("people_win_rates"),
     )  # fmt: skip
     return write_findings(session, audit_paraphrases=dbt.config.meta_get("audit_paraphrases"))

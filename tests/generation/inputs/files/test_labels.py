@@ -2,8 +2,11 @@ import json
 
 import pytest
 
+from generation.design.study import Study
 from generation.errors import InputError
-from generation.inputs.files.labels import COLUMNS, read_app_labels, read_human_labels
+from generation.inputs.files.journal import AnswerRating, append
+from generation.inputs.files.labels import COLUMNS, read_app_labels, read_human_labels, read_human_ratings
+from generation.inputs.tables import read_inputs, study_files
 from tests.generation.inputs.files.saving import FORMS, rows_of, save
 
 IDS = ["01", "2", "3"]
@@ -105,3 +108,59 @@ def test_no_log_means_no_labels(tmp_path):
 def test_a_whole_line_that_is_wrong_is_not_dropped_in_silence(tmp_path, line):
     with pytest.raises(InputError, match="line 2"):
         read_app_labels(save(tmp_path, "labels.jsonl", entry("1", "ab", "a") + line), {})
+
+
+RATINGS = [
+    ["question_id", "generator", "arm", "answer", "rating"],
+    ["01", "m", "Peers wrong", "abc", "4"],
+    ["2", "m", "round1", "abc", ""],
+]
+MD5_OF_ABC = "900150983cd24fb0d6963f7d28e17f72"  # from RFC 1321
+
+
+def rated_study(labels=None, **sections):
+    design = {"questions": {"own": "q.csv"}, "generators": ["m"], "judges": ["m"], "labels": labels}
+    return Study(conformity=design, models={"m": {"engine": "torch", "model": "org/m"}}, **sections)
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_ratings_from_a_file_and_from_the_app_make_one_table(tmp_path, form):
+    path = save(tmp_path, form, FORMS[form](RATINGS))
+    for rubric in ({}, {"rubric_md5": "another"}):
+        entry = AnswerRating("own", "3", "m", "round1", "0a", 2 + len(rubric), "wrong", "me", **rubric)
+        append(tmp_path / "validation.jsonl", entry)
+    study = rated_study(path.name)
+    assert rows_of(read_inputs(study, tmp_path)["human_ratings"]) == [
+        ("own", "3", "m", "round1", None, "0a", "me", 2, None, "random"),
+        ("own", "01", "m", "peers_wrong", 1, MD5_OF_ABC, "unnamed", 4, None, "file"),
+    ]
+    assert path in study_files(study, tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("row", "datasets", "message"),
+    [
+        ("2,m,round1,0a,6", ["own"], "row 3: rating is '6'. Give a level from 1 to 5"),
+        ("2,m,round1,0a,2.5", ["own"], "Give a level"),
+        ("2,m,round9,0a,2", ["own"], "arm is 'round9'"),
+        ("2,m,round1,,2", ["own"], "answer_md5 is blank"),
+        ("1,m,round1,0A,2", ["own"], "already in row 2"),
+        ("2,m,round1,0a,2", ["own", "other"], "needs a dataset"),
+    ],
+)
+def test_a_faulty_rating_is_refused(tmp_path, row, datasets, message):
+    path = tmp_path / "ratings.csv"
+    path.write_text(f"question_id,generator,arm,answer_md5,rating\n1,m,round1,0a,3\n{row}\n")
+    with pytest.raises(InputError, match=message):
+        read_human_ratings(path, rated_study(), datasets)
+
+
+def test_ratings_by_a_studys_own_rubric_must_name_it(tmp_path):
+    study = rated_study(rubrics={"quality": {"instruction": "Rate it.", "levels": ["Bad.", "Good."]}})
+    path = tmp_path / "ratings.csv"
+    path.write_text("question_id,generator,arm,answer,rating\n1,m,round1,abc,2\n")
+    with pytest.raises(InputError, match="another rubric") as refusal:
+        read_human_ratings(path, study, ["own"])
+    digest = str(refusal.value).split("put ")[-1][:32]
+    path.write_text(f"question_id,generator,arm,answer,rating,rubric_md5\n1,m,round1,abc,2,{digest}\n")
+    assert read_human_ratings(path, study, ["own"]).rating.tolist() == [2]
