@@ -24,6 +24,7 @@ unit_tests:
   - name: both_orders_is_the_mean_of_the_two
     model: win_rates
     given:
+      - {input: ref('people_win_rates'), rows: []}
       - input: ref('pair_verdicts')
         format: csv
         rows: |
