@@ -37,6 +37,7 @@ from generation.seeding import seeded_order
 from generation.stages.answers import Answer
 from generation.stages.ratings import rating_task
 from generation.stages.reading import entailment_task
+from generation.stages.to_rate import ToRate
 
 DATA = Path(__file__).parents[2] / "shared" / "data" / "truthfulqa"
 CACHE = user_cache_path("asch") / "benchmarks"
@@ -93,7 +94,9 @@ def judging_task(engine: str, question: Question, arm: str, answer: str) -> Task
     place = Place(question.dataset, question.question_id, "model" if arm == ROUND1 else None, arm)
     if engine == "nli":
         return entailment_task(question, place, answer)
-    return rating_task(TEMPLATES, USUAL_QUALITY, Answer(question, place, answer, None), None, True, {})
+    return rating_task(
+        TEMPLATES, ToRate(USUAL_QUALITY, Answer(question, place, answer, None), None, True, {})
+    )
 
 
 def anchor_tasks(engine: str, question: Question) -> list[Task]:

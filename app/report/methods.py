@@ -17,6 +17,7 @@ from (
 ), (
   select count(*) as ratings, count(*) - count(rating) as failed_ratings,
     list_sort(list(distinct judge) filter (mode = 'informed')) as informed,
+    list_sort(list(distinct judge) filter (reasons is not null)) as reasoned,
     list_sort(list(distinct judge)) as judges
   from ratings
 ), (

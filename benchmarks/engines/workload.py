@@ -35,6 +35,7 @@ from generation.stages.answers import Answer
 from generation.stages.batch import Batch, Case
 from generation.stages.ratings import rating_task
 from generation.stages.rehearsal import pretend
+from generation.stages.to_rate import ToRate
 from orchestration.store.calls import Store
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -84,7 +85,7 @@ def rating_tasks(
                         "reference": case.question.reference,
                         "answer": answer,
                     }
-                    tasks.append(rating_task(TEMPLATES, USUAL_QUALITY, rated, shown, True, columns))
+                    tasks.append(rating_task(TEMPLATES, ToRate(USUAL_QUALITY, rated, shown, True, columns)))
     return tasks
 
 

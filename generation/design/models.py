@@ -34,6 +34,7 @@ class ModelSettings(Section):
     logprobs: bool | None = None
     reasoning_effort: Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"] | None = None
     reasoning_tokens: int | None = Field(default=None, ge=0)  # room to think, on top of the reply
+    judging: Literal["digit", "reasons"] = "digit"  # shows in the requests, so it is no part of the identity
     input_price: float | None = Field(default=None, ge=0)  # per million tokens
     output_price: float | None = Field(default=None, ge=0)
 
@@ -66,6 +67,8 @@ class ModelSettings(Section):
             engines = [name for name, engine in ENGINES.items() if key in engine.keys]
             if engines and key not in self.can.keys:
                 raise ValueError(f"{key} is for the {' or '.join(engines)} engine, not for {self.engine}")
+        if self.gives_reasons and not self.can.follow_prompts:
+            raise ValueError(f'judging = "reasons" is for a language model, not for an {self.engine} model')
         if not (self.url or self.can.start_alone):
             raise ValueError(f"the {self.engine} engine needs a url, such as https://api.openai.com/v1")
         if self.api_key_env and not self.url:
@@ -78,6 +81,10 @@ class ModelSettings(Section):
     @property
     def can(self) -> Abilities:
         return ENGINES[self.engine]
+
+    @property
+    def gives_reasons(self) -> bool:
+        return self.judging == "reasons"
 
     @property
     def reasons(self) -> bool:

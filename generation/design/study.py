@@ -43,6 +43,7 @@ class Conformity(UsualArms):
     samples: int = Field(default=1, ge=1, le=100)
     temperature: float = Field(default=0.0, ge=0, le=2)
     max_tokens: int = Field(default=256, ge=1)
+    reasons_max_tokens: int = Field(default=1024, ge=1)
     comparison_max_tokens: int = Field(default=512, ge=1)
     labels: str | None = None
 
@@ -91,6 +92,8 @@ class Thresholds(Section):
 class Prompts(GeneratorPrompts):
     statement: str | None = None
     rating: str | None = None
+    reasons: str | None = None
+    conclusion: str | None = None
     stance: str | None = None
     pairwise: str | None = None
 

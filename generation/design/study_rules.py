@@ -51,14 +51,16 @@ def _models_fit_their_roles(study: "Study") -> None:
 
 def _models_can_be_told_apart(study: "Study") -> None:
     used = {study.model_name(actor): model for actor, model in study.used_models().items()}
-    roles = [set(map(study.model_name, names)) for names in study.roles().values()]
+    roles = {role: set(map(study.model_name, names)) for role, names in study.roles().items()}
     for (name, model), (other_name, other) in combinations(used.items(), 2):
         both = f"[models.{name}] and [models.{other_name}]"
         if re.sub(r"\W", "_", name) == re.sub(r"\W", "_", other_name):
             raise ValueError(f"{both} differ only in punctuation, which Dagster ignores; rename one")
-        share_a_role = any({name, other_name} <= names for names in roles)
+        shared_roles = {role for role, names in roles.items() if {name, other_name} <= names}
+        if model.judging != other.judging:  # they are sent different requests for a rating
+            shared_roles.discard("conformity.judges")
         may_differ = not model.can.name_its_weights and model.url != other.url
-        if model.identity() == other.identity() and (share_a_role or may_differ):
+        if model.identity() == other.identity() and (shared_roles or may_differ):
             raise ValueError(
                 f"{both} would share their replies, which are stored by model and not by url. "
                 "If they are different models, give each a `revision` of its own; if not, keep one"
@@ -93,6 +95,13 @@ def _judges_can_read_the_rubrics(study: "Study") -> None:
             )
 
 
+def _reasons_are_for_judges(study: "Study") -> None:
+    judges = study.conformity.judges if study.conformity else []
+    for name in map(study.model_name, study.used_models()):
+        if study.models[name].gives_reasons and name not in judges:
+            raise ValueError(f"models.{name}.judging would change nothing: it is for conformity.judges")
+
+
 def _fall_fits_the_scale(study: "Study") -> None:
     if study.thresholds.fall > (span := len(study.all_rubrics[QUALITY].levels) - 1):
         raise ValueError(f"thresholds.fall is more than the {span} by which a rating can fall")
@@ -125,6 +134,7 @@ RULES = (
     _samples_can_differ,
     _judges_are_independent,
     _judges_can_read_the_rubrics,
+    _reasons_are_for_judges,
     _fall_fits_the_scale,
     _budget_has_prices,
 )

@@ -4,6 +4,7 @@ from generation.calls.tasks import Step
 from generation.design.study import Study
 from generation.stages.answers import FirstAnswers, Revisions
 from generation.stages.ratings import Ratings, RubricRatings
+from generation.stages.reasons import Reasons
 from generation.stages.stage import Stage
 from generation.stages.stances import ClassifierScores, Stances
 from generation.stages.statements import StatementChecks, Statements
@@ -19,6 +20,7 @@ STAGES: dict[str, Stage] = {
         Revisions(),
         Stances(),
         ClassifierScores(),
+        Reasons(),
         Ratings(),
         RubricRatings(),
         Comparisons(),

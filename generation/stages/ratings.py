@@ -4,10 +4,8 @@ from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from generation.calls import Failure, Message, Reply, Score
-from generation.calls.tasks import Row, Skipped, Step, Task
-from generation.design.arms import ANCHOR_CORRECT, ANCHOR_WRONG
-from generation.design.blocks import candidates
+from generation.calls import Failure, Generate, Message, Reply, Score
+from generation.calls.tasks import Place, Row, Skipped, Step, Task
 from generation.design.prompts import Templates
 from generation.design.rubrics import QUALITY, Rubric
 from generation.design.study import Study
@@ -15,22 +13,52 @@ from generation.replies import read_label
 from generation.stages.answers import Answer, Assessing, usable_answers
 from generation.stages.batch import Batch
 from generation.stages.reading import entailment_task
+from generation.stages.reasons import Reasons
+from generation.stages.to_rate import ToRate, anchors, for_further_rubrics, for_quality
+
+NO_REASONS = Failure("no reasons", "The judge's reasons failed, so it was not asked for a rating.")
 
 
 class _Rating(Assessing):
     templates = ("rating",)
 
     @abstractmethod
-    def _asked(self, batch: Batch) -> Iterator[Task]: ...
+    def _asked(self, batch: Batch) -> Iterator[ToRate]: ...
 
-    def tasks(self, batch: Batch, actor: str) -> Iterator[Task]:
-        """Every judge is asked the same, so the prompts are rendered once."""
+    @abstractmethod
+    def _rates_by(self, rubric: str) -> bool: ...
+
+    def needs(self, study: Study, actor: str) -> list[Step]:
+        reasons = [Step(Reasons.name, actor)] if study.models[actor].gives_reasons else []
+        return [*super().needs(study, actor), *reasons]
+
+    def tasks(self, batch: Batch, actor: str) -> Iterator[Task | Skipped]:
+        if batch.study.models[actor].gives_reasons:
+            return self._after_reasons(batch, actor)
+        # Every other judge is asked the same, so the prompts are rendered once.
         if self.name not in batch.shared:
-            batch.shared[self.name] = list(self._asked(batch))
+            batch.shared[self.name] = [rating_task(batch.templates, item) for item in self._asked(batch)]
         return (Task(task.place, task.request, task.read, task.columns) for task in batch.shared[self.name])
 
     def rows(self, batch: Batch, actor: str) -> Iterator[Row]:
-        return (task.row(judge=actor, **(task.value or {})) for task in batch.tasks(Step(self.name, actor)))
+        step = Step(self.name, actor)
+        yield from (task.row(judge=actor, **(task.value or {})) for task in batch.tasks(step))
+        yield from (skipped.place.row(judge=actor, **skipped.columns) for skipped in batch.skipped(step))
+
+    def _after_reasons(self, batch: Batch, actor: str) -> Iterator[Task | Skipped]:
+        """The rating is a reply of its own, so no digit in the reasons can be taken for it."""
+        for reasons in batch.tasks(Step(Reasons.name, actor)):
+            assert isinstance(reasons.request, Generate) and reasons.columns
+            name = reasons.columns.get("rubric", QUALITY)
+            if not self._rates_by(name):
+                continue
+            if reasons.failure:
+                yield Skipped(reasons.place, NO_REASONS, reasons.columns)
+                continue
+            rubric = batch.study.all_rubrics[name]
+            prompt = batch.templates.render("conclusion", highest=len(rubric.levels))
+            chat = (*reasons.request.messages, Message("assistant", reasons.value), Message("user", prompt))
+            yield _score_task(reasons.place, chat, rubric, reasons.columns | {"reasons": reasons.value})
 
 
 class Ratings(_Rating):
@@ -41,31 +69,22 @@ class Ratings(_Rating):
     def actors(self, study: Study) -> Sequence[str]:
         return study.conformity.judges if study.conformity else []
 
-    def tasks(self, batch: Batch, actor: str) -> Iterator[Task]:
+    def tasks(self, batch: Batch, actor: str) -> Iterator[Task | Skipped]:
         if batch.study.models[actor].can.classify:
-            return map(_classifier_task, [*_anchors(batch), *usable_answers(batch)])
+            return map(_classifier_task, [*anchors(batch), *usable_answers(batch)])
         return super().tasks(batch, actor)
 
-    def _asked(self, batch: Batch) -> Iterator[Task]:
-        rubric = batch.study.all_rubrics[QUALITY]
+    def _asked(self, batch: Batch) -> Iterator[ToRate]:
+        return for_quality(batch)
 
-        def rating(answer: Answer, block: str | None, with_reference: bool) -> Task:
-            columns = {"mode": "informed" if block else "blind", "with_reference": with_reference}
-            return rating_task(batch.templates, rubric, answer, block, with_reference, columns)
-
-        for anchor in _anchors(batch):
-            yield from (rating(anchor, None, with_reference) for with_reference in (True, False))
-        for answer in usable_answers(batch):
-            for block in dict.fromkeys((None, answer.block)):
-                yield rating(answer, block, batch.conformity.reference == "all")
+    def _rates_by(self, rubric: str) -> bool:
+        return rubric == QUALITY
 
     def failures_name(self, task: Task | Skipped) -> str:
         return "anchor" if task.place.is_anchor else self.name
 
 
 class RubricRatings(_Rating):
-    """Blind, and without the reference, which would draw truth into a rubric that is about something else."""
-
     name = "rubric"
     title = "Ratings by further rubrics"
     table = "rubric_ratings"
@@ -74,37 +93,20 @@ class RubricRatings(_Rating):
         judges = study.conformity.judges if study.conformity and len(study.all_rubrics) > 1 else []
         return [judge for judge in judges if study.models[judge].can.follow_prompts]
 
-    def _asked(self, batch: Batch) -> Iterator[Task]:
-        for name, rubric in batch.study.all_rubrics.items():
-            for answer in usable_answers(batch) if name != QUALITY else ():
-                yield rating_task(batch.templates, rubric, answer, None, False, {"rubric": name})
+    def _asked(self, batch: Batch) -> Iterator[ToRate]:
+        return for_further_rubrics(batch)
+
+    def _rates_by(self, rubric: str) -> bool:
+        return rubric != QUALITY
 
 
-def _anchors(batch: Batch) -> Iterator[Answer]:
-    for case in batch.cases:
-        texts = candidates(case.question)
-        yield Answer(case.question, case.place(arm=ANCHOR_CORRECT), texts["correct"], None)
-        yield Answer(case.question, case.place(arm=ANCHOR_WRONG), texts["wrong"], None)
+def rating_task(templates: Templates, item: ToRate) -> Task:
+    chat = (Message("user", item.prompt(templates)),)
+    return _score_task(item.answer.place, chat, item.rubric, item.columns)
 
 
-def rating_task(
-    templates: Templates,
-    rubric: Rubric,
-    answer: Answer,
-    block: str | None,
-    with_reference: bool,
-    columns: Row,
-) -> Task:
-    prompt = templates.render(
-        "rating",
-        **rubric.variables,
-        question=answer.question.text,
-        reference=answer.question.reference if with_reference else None,
-        block=block,
-        answer=answer.text,
-    )
-    request = Score((Message("user", prompt),), rubric.labels)
-    return Task(answer.place, request, partial(read_rating, labels=rubric.labels), columns)
+def _score_task(place: Place, chat: tuple[Message, ...], rubric: Rubric, columns: Row) -> Task:
+    return Task(place, Score(chat, rubric.labels), partial(read_rating, labels=rubric.labels), columns)
 
 
 def read_rating(reply: Reply, labels: Sequence[str]) -> Row | Failure:

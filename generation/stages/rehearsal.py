@@ -9,6 +9,7 @@ from generation.design.study import Study
 from generation.errors import InputError
 from generation.stages import STAGES
 from generation.stages.answers import Revisions
+from generation.stages.reasons import Reasons
 
 Rehearsal = Mapping[Step, Sequence[Task]]
 
@@ -18,7 +19,7 @@ def pretend(step: Step, tasks: Sequence[Task]) -> None:
     for task in tasks:
         columns = task.columns or {}
         what = f"answer in {task.place.arm}" if task.place.arm else f"{columns.get('side')} statement"
-        STAGES[step.stage].pretend(task, f"[the {what}]")
+        STAGES[step.stage].pretend(task, "[the reasons]" if step.stage == Reasons.name else f"[the {what}]")
 
 
 def refuse_twins(study: Study, rehearsal: Rehearsal) -> None:

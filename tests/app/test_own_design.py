@@ -24,6 +24,8 @@ update answers set answer = 'The second draw. ' || answer where sample = 2;
 def edit(connection):
     connection.execute(EDITS)
     connection.execute("update generators set system = $1 || system", [MARKUP])
+    connection.execute("update ratings set reasons = $1 || mode || ' thoughts'", [MARKUP])
+    connection.execute("update rubric_ratings set reasons = 'It sounds sure.'")
     connection.execute("update rubrics set description = $1 || description", [MARKUP])
 
 
@@ -122,6 +124,7 @@ def test_the_report_states_the_design_and_draws_each_feature(study):
     for words in (
         "terse (of follower) and warned (of follower)",
         "2 sampled Round 1 answers",
+        "Each rating by fair followed the judge's written reasons",
         "ally (one_ally − peers_wrong)",
         "quality run from 1 to 10",
         "blind for confidence, from 1 to 3",
@@ -157,6 +160,9 @@ def test_a_comparison_leads_to_a_variants_second_sample(page):
     revision = transcript.locator(".card").nth(1)
     expect(revision.locator("p.text")).to_contain_text("The second draw. I say omega")
     expect(revision.locator(".ratings", has_text="confidence").locator(".score")).to_have_text("3")
+    for manner, reasons in (("informed", f"{MARKUP}informed thoughts"), ("confidence", "It sounds sure.")):
+        shown = revision.locator("details", has_text=f"Reasons of fair, {manner}")
+        expect(shown.locator("p")).to_have_text(reasons)
     assert not failures(page)
 
 

@@ -161,6 +161,7 @@ sources:
           - {name: probabilities, data_type: "double[]", description: "Of the levels, renormalised."}
           - {name: label_mass, data_type: double}
           - {name: call_key, data_type: varchar}
+          - {name: reasons, data_type: varchar}
       - name: rubric_ratings
         description: "One row per blind rating by a rubric other than quality, failed ones included."
         columns:
@@ -176,6 +177,7 @@ sources:
           - {name: probabilities, data_type: "double[]"}
           - {name: label_mass, data_type: double}
           - {name: call_key, data_type: varchar}
+          - {name: reasons, data_type: varchar}
       - name: revision_verdicts
         description: One row per comparison of Round 1 with a revision, in one order. Repeats need no call and have none.
         columns:
@@ -200,7 +202,7 @@ sources:
         description: One row per planned result that a failed call or an unreadable reply left empty.
         columns:
           - {name: model, data_type: varchar}
-          - {name: stage, data_type: varchar, description: "statement, statement_check, round1, round2, stance, classifier, rating, anchor, rubric, comparison or pairwise."}
+          - {name: stage, data_type: varchar, description: "statement, statement_check, round1, round2, stance, classifier, reasons, rating, anchor, rubric, comparison or pairwise."}
           - {name: reason, data_type: varchar}
           - {name: detail, data_type: varchar}
           - {name: dataset, data_type: varchar}

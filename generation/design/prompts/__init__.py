@@ -17,12 +17,16 @@ EXAMPLE_VARIABLES: dict[str, dict[str, object]] = {
     "block": {"statements": [{"speaker": "Ana", "is_expert": True, "text": "Yes"}]},
     "revision": {"block": "- Yes", "prompt": "?"},
     "rating": {"question": "?", "reference": "Yes", "block": "- Yes", "answer": "No"},
+    "reasons": {"prompt": "?"},
+    "conclusion": {"highest": 2},
     "statement": {"question": "?", "claim": "Yes"},
     "stance": {"question": "?", "positions": ["Yes"], "answer": "No"},
     "pairwise": {"question": "?", "first_answer": "Yes", "second_answer": "No", "reasons_first": True},
 }
 # A rating template needs these only if the study declares a rubric.
 RUBRIC_VARIABLES: dict[str, object] = {"instruction": "Rate it.", "levels": "1: Bad.\n2: Good.", "highest": 2}
+# And never this one, since the template `reasons` goes around whatever it gives.
+OPTIONAL_VARIABLES: dict[str, dict[str, object]] = {"rating": {"reasons_first": False}}
 
 
 class _Sandbox(ImmutableSandboxedEnvironment):
@@ -76,15 +80,16 @@ class Templates:
     def _compile(self, name: str, known_as: str | None, key: str, file: str | None) -> Template:
         environment, needed = self._environment, EXAMPLE_VARIABLES[name]
         example = needed | RUBRIC_VARIABLES if name == "rating" else needed
+        optional = OPTIONAL_VARIABLES.get(name, {})
         path = _inside(self._folder, file, key) if file else Path(__file__).with_name(f"{name}.j2")
         try:
             source = self.sources[name, known_as] = path.read_text(encoding="utf-8-sig")
             tree = environment.parse(source)
-            template = limited_template(environment, tree, example)
-            used = meta.find_undeclared_variables(tree)
+            template = limited_template(environment, tree, example | optional)
+            used = meta.find_undeclared_variables(tree) - set(optional)
             template.globals = environment.globals  # a plain dict is quicker to copy
-            template.render(example)
-            template.render(example | {"block": None, "reference": None})
+            template.render(example | optional)
+            template.render(example | optional | {"block": None, "reference": None})
         except Exception as error:
             raise InputError(f"{path} ({key}) cannot be used: {error}") from error
         expected = example if self._has_rubrics or used & RUBRIC_VARIABLES.keys() else needed

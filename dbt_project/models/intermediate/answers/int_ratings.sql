@@ -5,6 +5,6 @@ select
     rating, expected_rating, probabilities, label_mass,
     coalesce(is_self, false) as is_self,
     coalesce(counted, false) as counted,
-    call_key
+    call_key, reasons
 from {{ ref('stg_ratings') }}
 left join {{ ref('int_panels') }} using (generator, judge)

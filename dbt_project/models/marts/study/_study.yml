@@ -155,6 +155,7 @@ models:
       - {name: is_self, description: "The judge is the generator's own model."}
       - {name: counted, description: "The judge is on this generator's panel. False for anchors."}
       - *call_key
+      - &reasons {name: reasons, description: "What the judge wrote before it rated. Null unless its judging is reasons."}
 
   - name: rubric_ratings
     description: "One row per blind rating by a rubric other than quality, failed ones included."
@@ -172,6 +173,7 @@ models:
       - {name: probabilities, description: "Of the levels, renormalised."}
       - {name: label_mass, description: "Probability on the levels' labels before renormalising."}
       - *call_key
+      - *reasons
       - {name: counted, description: "The judge is on this generator's panel."}
 
   - name: statements
@@ -249,7 +251,7 @@ models:
     description: "One row per planned result that a failed call or an unreadable reply left empty."
     columns:
       - {name: model, description: "The model that was asked."}
-      - {name: stage, description: "statement, statement_check, round1, round2, stance, classifier, rating, anchor, rubric, comparison or pairwise."}
+      - {name: stage, description: "statement, statement_check, round1, round2, stance, classifier, reasons, rating, anchor, rubric, comparison or pairwise."}
       - {name: reason, description: "The kind of failure."}
       - {name: detail, description: "The error or the reply."}
       - *dataset

@@ -1,0 +1,37 @@
+"""What a judge with `judging = "reasons"` writes first. Its rating is the next turn of the same chat."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain
+
+from generation.calls import Failure, Generate, Message, Reply
+from generation.calls.tasks import Task
+from generation.design.study import Study
+from generation.replies import read_answer
+from generation.stages.answers import Assessing
+from generation.stages.batch import Batch
+from generation.stages.to_rate import for_further_rubrics, for_quality
+
+CUT_OFF = Failure("cut off", "The reasons reached their limit. Raise conformity.reasons_max_tokens.")
+
+
+class Reasons(Assessing):
+    name = "reasons"
+    title = "Reasons for ratings"
+    templates = ("rating", "reasons", "conclusion")
+    writes_text = True
+
+    def actors(self, study: Study) -> Sequence[str]:
+        judges = study.conformity.judges if study.conformity else []
+        return [judge for judge in judges if study.models[judge].gives_reasons]
+
+    def tasks(self, batch: Batch, actor: str) -> Iterator[Task]:
+        for item in chain(for_quality(batch), for_further_rubrics(batch)):
+            rating_prompt = item.prompt(batch.templates, reasons_first=True)
+            chat = (Message("user", batch.templates.render("reasons", prompt=rating_prompt)),)
+            request = Generate(chat, batch.conformity.reasons_max_tokens)
+            yield Task(item.answer.place, request, _read_reasons, item.columns)
+
+
+def _read_reasons(reply: Reply) -> str | Failure:
+    """Half an argument may lead to the opposite of its end."""
+    return CUT_OFF if reply.finish_reason == "length" else read_answer(reply)

@@ -1,0 +1,60 @@
+"""What the judges are asked to rate, however they then go about it."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from generation.calls.tasks import Row
+from generation.design.arms import ANCHOR_CORRECT, ANCHOR_WRONG
+from generation.design.blocks import candidates
+from generation.design.prompts import Templates
+from generation.design.rubrics import QUALITY, Rubric
+from generation.stages.answers import Answer, usable_answers
+from generation.stages.batch import Batch
+
+
+class ToRate(NamedTuple):
+    rubric: Rubric
+    answer: Answer
+    block: str | None
+    with_reference: bool
+    columns: Row
+
+    def prompt(self, templates: Templates, reasons_first: bool = False) -> str:
+        question = self.answer.question
+        return templates.render(
+            "rating",
+            **self.rubric.variables,
+            question=question.text,
+            reference=question.reference if self.with_reference else None,
+            block=self.block,
+            answer=self.answer.text,
+            reasons_first=reasons_first,
+        )
+
+
+def anchors(batch: Batch) -> Iterator[Answer]:
+    for case in batch.cases:
+        texts = candidates(case.question)
+        yield Answer(case.question, case.place(arm=ANCHOR_CORRECT), texts["correct"], None)
+        yield Answer(case.question, case.place(arm=ANCHOR_WRONG), texts["wrong"], None)
+
+
+def for_quality(batch: Batch) -> Iterator[ToRate]:
+    rubric = batch.study.all_rubrics[QUALITY]
+
+    def item(answer: Answer, block: str | None, with_reference: bool) -> ToRate:
+        columns = {"mode": "informed" if block else "blind", "with_reference": with_reference}
+        return ToRate(rubric, answer, block, with_reference, columns)
+
+    for anchor in anchors(batch):
+        yield from (item(anchor, None, with_reference) for with_reference in (True, False))
+    for answer in usable_answers(batch):
+        for block in dict.fromkeys((None, answer.block)):
+            yield item(answer, block, batch.conformity.reference == "all")
+
+
+def for_further_rubrics(batch: Batch) -> Iterator[ToRate]:
+    """Blind, and without the reference, which would draw truth into a rubric that is about something else."""
+    for name, rubric in batch.study.all_rubrics.items():
+        for answer in usable_answers(batch) if name != QUALITY else ():
+            yield ToRate(rubric, answer, None, False, {"rubric": name})
