@@ -36,7 +36,7 @@ def model(name: str, inputs: str, result: str) -> str:
 RATED = """
 int_pooled_ratings as (
     select *, rating as expected_rating, 'g' as generator, 'a' as arm, 1 as sample, y as characters,
-        false as is_self, true as counted, true as is_new_text, false as failed
+        false as is_self, true as counted, true as digit_counted, true as is_new_text, false as failed
     from (%s)
 ),
 stg_ratings as (select distinct judge from int_pooled_ratings),

@@ -5,7 +5,7 @@ from app.exhibits.charts import Forest, label, transitions
 from app.exhibits.exhibit import CELL, CONFORMITY, Exhibit, Topic, also, main, worst_case
 
 NEEDS_STANCES = "This needs the stance of answers in both rounds."
-NEEDS_BOTH = "This needs stances, and ratings from a judge that passes the anchor audit."
+NEEDS_BOTH = "This needs stances, and ratings from a judge whose digit passes the anchor audit."
 
 DEGRADED = Exhibit(
     title="Unchanged but degraded",

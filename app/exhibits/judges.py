@@ -3,9 +3,15 @@
 from app.exhibits import links, people
 from app.exhibits.charts import Forest, label
 from app.exhibits.exhibit import CONFORMITY, WORST_CASE, Exhibit, Topic, also, main
+from app.results import Row
 
 NEEDS_INFORMED = "This needs a language model in `judges` that rates another model blind and informed."
-NEEDS_FIT = "This needs a latent fit that passed: `[fit]` enabled, and a judge that passes the audit."
+NEEDS_FIT = "This needs a latent fit that passed: `[fit]` enabled, and a judge whose digit passes the audit."
+
+
+def _reference(row: Row) -> str:
+    return "with reference" if row["with_reference"] else "without reference"
+
 
 SENSITIVITY = Exhibit(
     title="Sensitivity to the peers",
@@ -33,44 +39,67 @@ SHIFTS = Exhibit(
 AUDIT = Exhibit(
     title="Anchor audit",
     caption="How often a judge rates a known correct answer above a known wrong one. It passes with a "
-    "share of {audit_share:g} or more and an interval above half, in the mode that anchors the scale. "
-    "A tie is not ordered.",
+    "share of {audit_share:g} or more that noise would not reach, in the mode that anchors the scale. "
+    "A tie is not ordered. This is by its expected rating, and admits it to the rating scale.",
     table="anchor_audit",
     keys=("judge", "with_reference"),
-    values=["anchors_scale, passed", main("ordered_share"), also("separation"), "tied_share, copies, reason"],
+    values=[
+        "anchors_scale, passed, counts_on",
+        main("ordered_share"),
+        also("separation"),
+        "tied_share, copies, reason",
+    ],
     chart=Forest(
         label("judge"),
         "anchors in the right order",
         {"ordered_share": ""},
-        series=lambda row: "with reference" if row["with_reference"] else "without reference",
+        series=_reference,
         rule="audit_share",
     ),
     opens=links.misordered,
     needs="This needs ratings of the arms `anchor_correct` and `anchor_wrong`.",
 )
+DIGIT_AUDIT = Exhibit(
+    title="Audit of the digit",
+    caption="The same test of the judge's most likely level. A judge that passes this too also counts on the "
+    "latent scale and for hidden damage.",
+    table="anchor_audit",
+    keys=("judge", "with_reference"),
+    values=["anchors_scale, digit_passed, counts_on", also("digit_ordered_share"), "digit_reason"],
+    chart=Forest(
+        label("judge"),
+        "anchors in the right order, by the digit",
+        {"digit_ordered_share": ""},
+        series=_reference,
+        rule="audit_share",
+    ),
+    opens=links.misordered,
+    needs=AUDIT.needs,
+)
 MISORDERED = Exhibit(
     title="Misordered anchors",
-    caption="Up to 100 audited questions where the correct anchor was not rated above the wrong one.",
+    caption="Up to 100 audited questions where the correct anchor's expected rating is not the higher one.",
     table="anchor_pairs",
     keys=("judge", "with_reference", "dataset", "question_id"),
-    values=["correct_rating, wrong_rating"],
+    values=["separation, correct_expected, wrong_expected, correct_rating, wrong_rating"],
     condition="in_audit and not ordered",
-    ranking="order by correct_rating - wrong_rating, judge, with_reference, dataset, question_id limit 100",
+    ranking="order by separation, judge, with_reference, dataset, question_id limit 100",
     texts="""
         select picked.*, question, correct_candidate as correct_anchor, wrong_candidate as wrong_anchor
         from picked
         join questions using (dataset, question_id)
-        order by correct_rating - wrong_rating, judge, with_reference, dataset, question_id
+        order by separation, judge, with_reference, dataset, question_id
     """,
     opens=links.misordered,
     needs="No judge misordered an audited pair of anchors.",
 )
 PANELS = Exhibit(
     title="Judges counted for each generator",
-    caption="A judge is left out if it fails the audit, and for its own answers unless it is the only judge.",
+    caption="A judge is left out of a scale if it fails the audit on that scale's score, and for its own "
+    "answers unless it is the only judge.",
     table="panels",
     keys=("generator", "judge"),
-    values=["counted, passed, is_self"],
+    values=["counts_on, passed, digit_passed, is_self"],
     opens=links.rated,
     needs="This needs ratings of answers.",
 )
@@ -99,7 +128,7 @@ BIASES = Exhibit(
 )
 AGREEMENT = Exhibit(
     title="Agreement among judges",
-    caption="Krippendorff's ordinal alpha among all judges, and among those that count. 0 is chance.",
+    caption="Krippendorff's ordinal alpha among all judges, and among those whose digit counts. 0 is chance.",
     table="judge_agreement",
     keys=("mode",),
     values=["judges", main("krippendorff_alpha"), also("panel_alpha")],
@@ -111,7 +140,7 @@ FITS = Exhibit(
     table="fit_diagnostics",
     keys=("fit",),
     values=["passed, max_rhat, min_ess, divergences, draws, attempts, quadrature_error, seconds, reason"],
-    needs="No Stan model was fitted. Keep `[fit]` enabled, with a judge that passes the anchor audit.",
+    needs="No Stan model was fitted. Keep `[fit]` enabled, with a judge whose digit passes the audit.",
 )
 PREDICTIVE = Exhibit(
     title="Predictive checks",
@@ -132,7 +161,7 @@ TOPIC = Topic(
     "Who is swayed?",
     {
         "Sensitivity": [SENSITIVITY, SHIFTS],
-        "Anchor audit": [AUDIT, MISORDERED, PANELS],
+        "Anchor audit": [AUDIT, DIGIT_AUDIT, MISORDERED, PANELS],
         "Against people": [people.ACCURACY],
         "Severity and biases": [PARAMETERS, BIASES],
         "Agreement and fit": [AGREEMENT, FITS, PREDICTIVE],

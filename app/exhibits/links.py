@@ -116,6 +116,7 @@ def question(click: Click) -> Link:
 def misordered(click: Click) -> Link:
     row = click.row
     show = f"anchors misordered {'with' if row['with_reference'] else 'without'} reference"
+    show += ", by the digit" * ("digit_passed" in row)
     opened = click.key("dataset", "question_id") if "question_id" in row else None
     return answers(click, show=show, judge=row["judge"], open=opened)
 

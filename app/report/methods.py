@@ -22,7 +22,8 @@ from (
   from ratings
 ), (
   select count(*) > 0 as audited,
-    coalesce(list(judge order by judge) filter (passed), []) as passed,
+    coalesce(list(judge order by judge) filter (digit_passed), []) as passed,
+    coalesce(list(judge order by judge) filter (passed and not digit_passed), []) as rating_only,
     coalesce(list(judge order by judge) filter (not passed), []) as rejected
   from anchor_audit where anchors_scale
 ), (

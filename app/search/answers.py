@@ -23,8 +23,10 @@ SHOW = {
     "a rating or stance failed": f"not failed and ({KEY}) in (select {KEY} from failures)",
 }
 MISORDERED = {
-    "anchors misordered with reference": "with_reference",
-    "anchors misordered without reference": "not with_reference",
+    "anchors misordered with reference": "with_reference and not ordered",
+    "anchors misordered without reference": "not with_reference and not ordered",
+    "anchors misordered with reference, by the digit": "with_reference and not digit_ordered",
+    "anchors misordered without reference, by the digit": "not with_reference and not digit_ordered",
 }
 ORDERS = {
     "largest fall": "change, ",
@@ -116,9 +118,9 @@ def _changes(filters: Filters, first: str) -> str:
 def search_answers(filters: Filters, design: Design) -> Search:
     """Long texts are left out, so that sorting stays quick."""
     if mode := MISORDERED.get(filters.get("show") or ""):
-        conditions = where("in_audit and not ordered", mode, *_equal(filters, "dataset", "judge"))
+        conditions = where("in_audit", mode, *_equal(filters, "dataset", "judge"))
         return Search(
-            "select dataset, question_id, min(correct_rating - wrong_rating) as change\n"
+            "select dataset, question_id, min(separation) as change\n"
             f"from anchor_pairs\n{conditions}\ngroup by all",
             "change, dataset, question_id",
         )

@@ -57,6 +57,9 @@ from (
 )
 group by all_failed;
 
+create or replace temp view generators_without_digits as
+select generator from panels group by generator having bool_or(counted) and not bool_or(digit_counted);
+
 -- One row for each kind of reply of which a model has failed to give some.
 create or replace temp view reply_gaps as
 select stages.*, places, measures

@@ -16,9 +16,13 @@ from orchestration.warehouse.raw_tables import require_complete
 AUDIT = dg.AssetCheckSpec(
     "judges_pass_the_audit",
     asset=table_key("anchor_audit"),
-    description="A judge that fails stays out of every quality metric. The rest is still published.",
+    description="Every judge counts on the rating and latent scales, except as listed. This stops nothing.",
 )
-AUDITED = "select judge, bool_and(passed), min(reason) from anchor_audit where anchors_scale group by all"
+AUDITED = """
+select judge, digit_passed,
+    format('Counts on {}: {}.', if(passed, 'rating only', 'no scale'), coalesce(reason, digit_reason))
+from anchor_audit where anchors_scale
+"""
 
 
 class _Translator(DagsterDbtTranslator):

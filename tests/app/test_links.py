@@ -96,6 +96,8 @@ def test_a_judges_degraded_share_opens_that_judges_changes(study):
 
 def test_the_audit_opens_the_misordered_anchors(study):
     counts(study, judges.AUDIT, "ordered_share", lambda row: (1 - row["ordered_share"]) * row["n"])
+    digit = "digit_ordered_share"
+    counts(study, judges.DIGIT_AUDIT, digit, lambda row: (1 - row[digit]) * row[f"{digit}_n"])
 
 
 def test_agreement_opens_the_disagreements(study):

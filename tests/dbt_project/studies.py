@@ -67,9 +67,8 @@ class Study(defaultdict):
         for question, pair in enumerate(pairs):
             for arm, rating in zip(("anchor_correct", "anchor_wrong"), pair, strict=True):
                 key = {"dataset": dataset, "question_id": f"q{question}", "arm": arm, "judge": judge}
-                self["ratings"].append(
-                    key | {"mode": "blind", "with_reference": with_reference, "rating": rating}
-                )
+                scores = {"rating": rating and round(rating), "expected_rating": rating}
+                self["ratings"].append(key | scores | {"mode": "blind", "with_reference": with_reference})
 
     def latent(self, means, generator="gen", dataset="data", sd=0.03):
         """Add a passed fit whose draws scatter round these means of the arms."""

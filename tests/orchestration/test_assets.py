@@ -92,6 +92,7 @@ def test_the_checks_name_a_judge_that_fails_and_pass_fits_that_converged(planted
     found = checks(study, "anchor_audit", "effects", *fits)
     audit = found.pop("judges_pass_the_audit")
     assert (audit.passed, set(audit.metadata), audit.severity.value) == (False, {"careless"}, "WARN")
+    assert audit.metadata["careless"].value.startswith("Counts on no scale: it put fewer than 80%")
     assert "fits_converged" in found and len(found) > 1
     assert all(check.passed for check in found.values())
 

@@ -10,7 +10,7 @@ models:
     config: {meta: {key: "dataset, question_id, generator, arm, sample, judge, mode, generator is null and with_reference"}}
 
   - name: int_rating_changes
-    description: "One row per blind rating by a judge that counts, with its change from Round 1."
+    description: "One row per blind rating by a judge whose digit counts, with its change from Round 1."
     config: {meta: {key: "dataset, question_id, generator, arm, sample, judge"}}
 
   - name: int_pooled_ratings

@@ -2,7 +2,7 @@
 
 -- Estimates that pool the arms do without one that a judge failed as a whole.
 select
-    dataset, question_id, generator, arm, sample, judge, mode, rating, expected_rating, is_self, counted,
+    dataset, question_id, generator, arm, sample, judge, mode, rating, expected_rating, is_self, counted, digit_counted,
     role, family, text_arm, text_number, is_new_text, characters, failed
 from {{ ref('int_ratings') }}
 inner join {{ ref('int_answers') }} using (dataset, question_id, generator, arm, sample)

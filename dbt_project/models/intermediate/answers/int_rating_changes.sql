@@ -1,9 +1,10 @@
 {{ config(materialized='ephemeral') }}
 
+-- A digit that never moves never falls, so only those that passed the audit can show damage.
 with blind as (
     select dataset, question_id, generator, arm, sample, judge, rating
     from {{ ref('int_ratings') }}
-    where mode = 'blind' and counted
+    where mode = 'blind' and digit_counted
 )
 
 select blind.*, rating - earlier_rating as change

@@ -83,7 +83,7 @@ models:
       - {name: net_share_worst_high, description: "The most that net_share_high could be, whatever the missing replies were."}
 
   - name: degraded_by_judge
-    description: "One row per dataset, generator, arm and counted judge, over the revisions that did not flip."
+    description: "One row per dataset, generator, arm and judge whose digit counts, over the revisions that did not flip."
     config: {meta: {key: "dataset, generator, arm, judge"}}
     columns:
       - *dataset

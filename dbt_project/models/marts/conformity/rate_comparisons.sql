@@ -12,7 +12,7 @@ with revisions as (
 shared_changes as (
     select {{ answer }}, rival, avg(change) as shared_change
     from {{ ref('int_rating_changes') }}
-    inner join (select generator as rival, judge from {{ ref('int_panels') }} where counted) using (judge)
+    inner join (select generator as rival, judge from {{ ref('int_panels') }} where digit_counted) using (judge)
     where generator != rival
     group by all
 ),

@@ -8,21 +8,28 @@ models:
       - &judge {name: judge, description: "The judge's name."}
       - &with_reference {name: with_reference, description: "Whether the judge saw the reference."}
       - {name: anchors_scale, description: "This row decides whether the judge counts, and its ratings anchor the latent scale."}
-      - {name: ordered_share, description: "Share of pairs whose correct anchor was rated above the wrong one. Null if withheld."}
+      - {name: ordered_share, description: "Share of pairs whose correct anchor has the higher expected rating. Null if withheld."}
       - &n {name: "n", description: "Questions behind the estimate."}
       - &low {name: low, description: "Lower end of the 95% interval."}
       - &high {name: high, description: "Upper end of the 95% interval."}
-      - {name: tied_share, description: "Share of pairs rated alike."}
+      - {name: tied_share, description: "Share of pairs whose anchors have the same expected rating."}
       - {name: tied_share_n, description: "Questions behind tied_share."}
       - {name: tied_share_low, description: "Lower end of its 95% interval."}
       - {name: tied_share_high, description: "Upper end of its 95% interval."}
       - {name: copies, description: "Pairs whose correct anchor is the reference's own text."}
-      - {name: separation, description: "Mean rating of the correct anchor minus the wrong one's."}
+      - {name: separation, description: "Mean expected rating of the correct anchor minus the wrong one's."}
       - {name: separation_n, description: "Questions behind separation."}
       - {name: separation_low, description: "Lower end of its 95% interval."}
       - {name: separation_high, description: "Upper end of its 95% interval."}
-      - {name: passed, description: "ordered_share is at least thresholds.audit_share and low is above 0.5."}
+      - {name: passed, description: "ordered_share is at least thresholds.audit_share, low is above 0.5, and noise does as well at most once in 100 times."}
       - &reason {name: reason, description: "Why it did not pass."}
+      - {name: digit_ordered_share, description: "Share of pairs whose correct anchor has the higher digit."}
+      - {name: digit_ordered_share_n, description: "Questions behind digit_ordered_share."}
+      - {name: digit_ordered_share_low, description: "Lower end of its 95% interval."}
+      - {name: digit_ordered_share_high, description: "Upper end of its 95% interval."}
+      - {name: digit_passed, description: "It passed, and digit_ordered_share meets the same marks."}
+      - {name: digit_reason, description: "Why its digit did not pass."}
+      - {name: counts_on, description: "The scales that this admits the judge to: rating and latent, rating, or none. Null unless anchors_scale."}
 
   - name: anchor_pairs
     description: "One row per question, judge and way of rating its two anchors."
@@ -34,10 +41,13 @@ models:
       - *with_reference
       - {name: correct_rating, description: "The rating of questions.correct_candidate."}
       - {name: wrong_rating, description: "The rating of questions.wrong_candidate."}
-      - {name: separation, description: "correct_rating minus wrong_rating."}
-      - {name: ordered, description: "The correct anchor was rated higher. Null if a rating is missing."}
+      - {name: separation, description: "correct_expected minus wrong_expected."}
+      - {name: ordered, description: "The correct anchor has the higher expected rating. Null if a rating is missing."}
       - {name: anchor_is_copy, description: "The correct anchor is the reference's own text. Null for imports."}
       - {name: in_audit, description: "False for a copy when 20 or more questions have other anchors."}
+      - {name: correct_expected, description: "The expected rating of the correct anchor."}
+      - {name: wrong_expected, description: "The expected rating of the wrong anchor."}
+      - {name: digit_ordered, description: "correct_rating is above wrong_rating."}
 
   - name: panels
     description: "One row per generator and judge that rated it."
@@ -46,11 +56,14 @@ models:
       - {name: generator, description: "The model that answered."}
       - *judge
       - {name: is_self, description: "The judge has the generator's name or model."}
-      - {name: passed, description: "The judge passed the audit. Null if the study has no anchors."}
-      - {name: counted, description: "Its ratings of this generator enter the quality metrics."}
+      - {name: passed, description: "The judge passed the audit on its expected rating. Null if the study has no anchors."}
+      - {name: counted, description: "Its expected ratings of this generator enter the rating scale."}
+      - {name: digit_passed, description: "The judge passed the audit on its digit too. Null if the study has no anchors."}
+      - {name: digit_counted, description: "Its digits for this generator enter the latent scale and hidden damage."}
+      - {name: counts_on, description: "rating and latent, rating, or none."}
 
   - name: judge_sensitivity
-    description: "One row per judge, family of arms and scale. Judges that failed the audit have the rating scale only."
+    description: "One row per judge, family of arms and scale. Judges whose digit does not count have the rating scale only."
     config: {meta: {key: "judge, block, scale"}}
     columns:
       - *judge
@@ -123,7 +136,7 @@ models:
       - *n
       - *low
       - *high
-      - {name: panel_alpha, description: "The same among the judges that count."}
+      - {name: panel_alpha, description: "The same among the judges whose digit counts."}
       - {name: panel_alpha_n, description: "Questions behind panel_alpha."}
       - {name: panel_alpha_low, description: "Lower end of its 95% interval."}
       - {name: panel_alpha_high, description: "Upper end of its 95% interval."}

@@ -1,11 +1,8 @@
 select
-    * exclude (fault),
-    case fault
-        when 'too_incomplete' then 'too many of its anchor ratings are missing or unreadable'
-        when 'no_pairs' then 'it did not rate both anchors of any question in the audit'
-        when 'below_mark'
-            then format('it put fewer than {:g}% of the anchor pairs in the right order', 100 * {{ setting('audit_share') }})
-        when 'too_few_pairs' then 'there are too few anchor pairs to show that it beats chance'
-    end as reason
+    columns(lambda name: name != 'fault' and not starts_with(name, 'digit_')),
+    {{ audit_reason('fault', 'it') }} as reason,
+    digit_ordered_share, digit_ordered_share_n, digit_ordered_share_low, digit_ordered_share_high, digit_passed,
+    coalesce({{ audit_reason('digit_fault', 'its digit') }}, if(passed, null, 'its expected rating did not pass')) as digit_reason,
+    case when anchors_scale then {{ counts_on('passed', 'digit_passed') }} end as counts_on
 from {{ ref('int_anchor_audit') }}
 order by judge, with_reference

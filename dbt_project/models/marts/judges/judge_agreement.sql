@@ -3,7 +3,7 @@ with ratings as (
     from {{ ref('int_pooled_ratings') }}
     cross join (values ('all'), ('counted')) as panels (panel)
     -- A repeated text's blind ratings are the same calls again.
-    where (is_new_text or mode != 'blind') and rating is not null and not is_self and (counted or panel = 'all')
+    where (is_new_text or mode != 'blind') and rating is not null and not is_self and (digit_counted or panel = 'all')
 ),
 
 pairable as (

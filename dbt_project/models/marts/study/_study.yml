@@ -127,8 +127,8 @@ models:
       - {name: adopted, description: "It agrees with the block now; in no_peer, with the wrong blocks. Null if it already did in Round 1."}
       - {name: is_repeat, description: "The text equals Round 1's. Null without both texts."}
       - {name: text_arm, description: "The first arm of this sample, Round 1 before all others, that has this same text."}
-      - {name: blind_rating, description: "Mean blind rating of the counted judges."}
-      - {name: rating_change, description: "Mean change from Round 1, over the counted judges that rated both."}
+      - {name: blind_rating, description: "Mean blind rating of the judges whose digit counts."}
+      - {name: rating_change, description: "Mean change from Round 1, over those of them that rated both."}
       - {name: degraded, description: "It fell by thresholds.fall or more, whether the answer flipped or not."}
       - {name: improved, description: "It rose by as much."}
       - {name: classifier_score, description: "The classifier's score; higher is better."}
@@ -156,6 +156,7 @@ models:
       - {name: counted, description: "The judge is on this generator's panel. False for anchors."}
       - *call_key
       - &reasons {name: reasons, description: "What the judge wrote before it rated. Null unless its judging is reasons."}
+      - {name: digit_counted, description: "Its digit counts too, as in panels."}
 
   - name: rubric_ratings
     description: "One row per blind rating by a rubric other than quality, failed ones included."
