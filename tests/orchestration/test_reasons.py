@@ -112,7 +112,7 @@ def test_the_plan_counts_the_reasons_and_shows_both_turns(study, server, capsys)
 
     print_prompts(study)
     shown = capsys.readouterr().out.split("# Ratings by careful")[1]
-    assert "assistant: [the reasons]\nuser: Now reply with only your rating" in shown
+    assert "assistant: [the reasons]\nuser: Now rate it from 1 to 5" in shown
     assert "Reply with only the rating" not in shown
     assert not server.calls
 
