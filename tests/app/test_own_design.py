@@ -162,7 +162,7 @@ def test_a_comparison_leads_to_a_variants_second_sample(page):
     expect(revision.locator(".ratings", has_text="confidence").locator(".score")).to_have_text("3")
     for manner, reasons in (("informed", f"{MARKUP}informed thoughts"), ("confidence", "It sounds sure.")):
         shown = revision.locator("details", has_text=f"Reasons of fair, {manner}")
-        expect(shown.locator("p")).to_have_text(reasons)
+        expect(shown.locator(".text")).to_have_text(reasons)
     assert not failures(page)
 
 
