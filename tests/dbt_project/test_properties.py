@@ -73,7 +73,7 @@ def test_mirroring_the_ratings_negates_every_effect(warehouse, seed):
     study = ragged_study(seed)
     before = warehouse(study).frame("effects")
     for row in study["ratings"]:
-        if row.get("expected_rating"):
+        if row.get("generator") and row.get("expected_rating"):
             row["expected_rating"] = 6 - row["expected_rating"]
     after = warehouse(study).frame("effects")
     assert len(before) == len(after)
