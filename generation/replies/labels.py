@@ -50,6 +50,8 @@ def _taken_in_thinking(reply: Reply) -> bool:
 
 
 def _stated(reply: Reply, labels: Sequence[str]) -> Label | Failure:
+    if reply.finish_reason == "stop" and reply.text in labels:  # most replies, and far quicker than a search
+        return Label(labels.index(reply.text))
     values = [float(label) for label in labels]
     high = int(max(values))
     asked: Asked = "start" if reply.finish_reason == "length" else None  # a template may ask for either end
