@@ -14,7 +14,8 @@ import tempfile
 from itertools import count, islice, product
 from pathlib import Path
 
-from benchmarks.pipeline import WORDS, measure
+from benchmarks.made_up import WORDS
+from benchmarks.timing import measure
 from tests.generation.inputs.files.harness_files import mt_judgment, mt_prompt
 
 SYSTEMS = [f"system-{number}" for number in range(26)]

@@ -14,24 +14,18 @@ import re
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 from app.warehouse import connect
+from benchmarks.made_up import WORDS, answer_every_task
+from benchmarks.timing import measure
 from generation.calls import Generate, Reply
-from generation.calls.tasks import NOT_RUN
 from generation.inputs.files import journal
-from orchestration.workspace import open_workspace
 
 QUESTIONS = 4594
 MORE_QUESTIONS = 5
 TINY = 0.01
 GENERATORS = ("north", "east", "south", "west")
-WORDS = [
-    f"{start}{end}"
-    for start in ("al", "be", "co", "di", "ex", "fo", "ga", "hu")
-    for end in ("n", "rt", "ld", "ment", "s")
-]
 
 
 def write_study(folder: Path, questions: int) -> None:
@@ -64,28 +58,7 @@ def fill_store(folder: Path) -> None:
             weights[-1 if task.place.arm == "anchor_correct" else 0] += 1
         return Reply(probabilities=tuple(weight / sum(weights) for weight in weights))
 
-    with open_workspace(folder, None) as workspace:
-
-        def resolve(step, tasks):
-            workspace.runner.recall(step, tasks)
-            for task in tasks:
-                if task.failure is NOT_RUN:
-                    task.settle(made_up(task))
-                    workspace.store.save(task.key, step, task.reply, 0.0)
-
-        for batch, steps in workspace.experiment.batches(workspace.experiment.steps, resolve):
-            for step in steps:
-                batch.tasks(step)
-
-
-def measure(label: str, *arguments: object) -> None:
-    started = time.perf_counter()
-    command = [str(Path(sys.executable).with_name("asch")), *map(str, arguments)]
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, command
-    seconds, cpu = time.perf_counter() - started, usage.ru_utime + usage.ru_stime
-    print(f"{label}: {seconds:.2f} s, {cpu:.2f} CPU s, {usage.ru_maxrss / 2**20:.2f} GiB", flush=True)
+    answer_every_task(folder, made_up)
 
 
 def add_to_limit(study: Path, more: int) -> None:
