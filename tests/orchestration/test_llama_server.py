@@ -1,14 +1,4 @@
-import json
-import os
-import signal
-import socket
-import subprocess
-import sys
-import urllib.request
-from contextlib import contextmanager
-
-from tenacity import retry, retry_if_exception_type, stop_after_delay, wait_fixed
-
+from tests.generation.engines.llama_server import llama_server
 from tests.generation.engines.servers import SMALL_MODEL
 from tests.planted import asch, query, value
 
@@ -36,42 +26,13 @@ QUESTIONS = (
 )
 
 
-@contextmanager
-def llama_server(shared, log):
-    with socket.socket() as free:
-        free.bind(("127.0.0.1", 0))
-        port = free.getsockname()[1]
-    flags = ["--port", str(port), "--threads", "1", "--parallel", "1", "--ctx-size", "1024"]
-    with log.open("w") as output:
-        server = subprocess.Popen(
-            ["bash", shared / "llama/serve", SMALL_MODEL, *flags],
-            env=os.environ | {"PYTHON": sys.executable, "WEIGHTS": "q8_0"},
-            stdout=output,
-            stderr=output,
-            start_new_session=True,
-        )
-
-    @retry(retry=retry_if_exception_type(OSError), wait=wait_fixed(0.2), stop=stop_after_delay(600))
-    def wait_until_ready():
-        assert server.poll() is None, log.read_text()
-        with urllib.request.urlopen(f"http://127.0.0.1:{port}/health") as response:
-            assert json.load(response) == {"status": "ok"}
-
-    try:
-        wait_until_ready()
-        yield f"http://127.0.0.1:{port}/v1"
-    finally:
-        if server.poll() is None:
-            os.killpg(server.pid, signal.SIGKILL)
-        server.wait()
-
-
 def test_a_study_through_a_real_llama_cpp_server(tmp_path, shared):
     study = tmp_path / "study"
     study.mkdir()
     (study / "questions.csv").write_text(QUESTIONS)
-    with llama_server(shared, tmp_path / "server.log") as url:
-        (study / "study.toml").write_text(STUDY.format(model=SMALL_MODEL, url=url))
+    flags = ("--parallel", 1, "--ctx-size", 1024)
+    with llama_server(shared, tmp_path / "server.log", SMALL_MODEL, *flags) as server:
+        (study / "study.toml").write_text(STUDY.format(model=SMALL_MODEL, url=f"{server.url}/v1"))
         asch("run", study)
     found = (
         "reported_model, obeys_limit, reports_usage, probabilities, thinks, constrained_by, cuts_prompts_to"
