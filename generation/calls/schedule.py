@@ -22,7 +22,6 @@ from generation.stages import step_title
 from processes.waiting import reported
 
 SECONDS_TO_WIND_DOWN = 5
-SECONDS_TO_NOTICE = 0.02
 
 
 class _Stopped(Exception):
@@ -75,7 +74,8 @@ class Schedule:
         self._log_folder, self._note = log_folder, note
         self._unsettled: set[Step] = set()
         self._fatal: BaseException | None = None
-        self._stopping = threading.Event()
+        self._stopping = False
+        self._changed = threading.Condition()  # a step was settled, or the run is stopping
         self.usage: dict[Step, Usage] = {}
         self.errors: dict[Step, InputError | RunError] = {}
         self.unfinished: set[Step] = set()  # those that failed, and those that they held up
@@ -97,15 +97,12 @@ class Schedule:
             thread.start()
         try:
             self._run_lane(by_url[None])
-            while any(thread.is_alive() for thread in threads) and not self._stopping.wait(SECONDS_TO_NOTICE):
-                pass
-            if isinstance(
-                self._fatal, OverBudget
-            ):  # nobody is in a hurry, and the calls in flight are billed
+            self._wait_for(lambda: not self._unsettled)
+            if isinstance(self._fatal, OverBudget):  # there is no hurry, and the calls in flight are billed
                 for thread in threads:
                     thread.join()
         finally:
-            self._stopping.set()
+            self._stop()
             deadline = time.monotonic() + SECONDS_TO_WIND_DOWN
             for thread in threads:
                 thread.join(max(0, deadline - time.monotonic()))
@@ -113,23 +110,33 @@ class Schedule:
             raise error
 
     def _run_lane(self, steps: list[Step]) -> None:
+        def ready() -> list[Step]:
+            return [step for step in steps if self._unsettled.isdisjoint(self._experiment.needs[step])]
+
         lane = Lane(self._log_folder, self._note)
         try:
             with closing(lane):
-                while steps and not self._stopping.is_set():
-                    ready = [
-                        step for step in steps if self._unsettled.isdisjoint(self._experiment.needs[step])
-                    ]
-                    if not ready:
-                        self._stopping.wait(SECONDS_TO_NOTICE)
-                        continue
-                    step = max(ready, key=lambda step: lane.holds(self._models[step.model]))
+                while steps and self._wait_for(ready):
+                    step = max(ready(), key=lambda step: lane.holds(self._models[step.model]))
                     steps.remove(step)
                     self._settle(lane, step)
-                    self._unsettled.remove(step)
+                    with self._changed:
+                        self._unsettled.remove(step)
+                        self._changed.notify_all()
         except BaseException as error:
             self._fatal = self._fatal or error
-            self._stopping.set()
+            self._stop()
+
+    def _wait_for(self, is_met: Callable[[], object]) -> bool:
+        """False if the run is stopping."""
+        with self._changed:
+            self._changed.wait_for(lambda: self._stopping or is_met())
+            return not self._stopping
+
+    def _stop(self) -> None:
+        with self._changed:
+            self._stopping = True
+            self._changed.notify_all()
 
     def _settle(self, lane: Lane, step: Step) -> None:
         model = self._models[step.model]
@@ -152,7 +159,7 @@ class Schedule:
         server = self._servers.get(model)
 
         def advance(count: int) -> None:
-            if self._stopping.is_set():
+            if self._stopping:
                 raise _Stopped
             self._advance(step, count)
 
