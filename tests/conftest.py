@@ -11,7 +11,7 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
-COSTLY_FIXTURES = ("sglang_command", "planted_study", "designed_study")
+COSTLY_FIXTURES = ("sglang_command", "planted_study", "designed_study", "dbt_build")
 SLOW_FILES = (
     "test_install",
     "test_faults",
