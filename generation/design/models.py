@@ -69,7 +69,7 @@ class ModelSettings(Section):
                 raise ValueError(f"{key} is for the {' or '.join(engines)} engine, not for {self.engine}")
         if self.gives_reasons and not self.can.follow_prompts:
             raise ValueError(f'judging = "reasons" is for a language model, not for an {self.engine} model')
-        if self.dtype == "int8" and not self.can.compute_in_int8:
+        if self.dtype == "int8" and not self.can.embedded:
             raise ValueError(f'dtype = "int8" is for the torch or nli engine, not for {self.engine}')
         if not (self.url or self.can.start_alone):
             raise ValueError(f"the {self.engine} engine needs a url, such as https://api.openai.com/v1")

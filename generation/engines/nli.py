@@ -11,7 +11,7 @@ from transformers import AutoConfig, AutoModelForSequenceClassification, AutoTok
 from generation.calls import Entail, Reply, Request
 from generation.design.models import ModelSettings
 from generation.engines import failures
-from generation.engines.base import Deliver
+from generation.engines.base import Deliver, Server
 from generation.engines.hardware import choose_device, free_memory, load_weights, narrow_linear_layers
 from generation.engines.hub import load
 from generation.errors import InputError
@@ -26,7 +26,7 @@ def check(settings: ModelSettings) -> None:
     PairEncoder(settings)
 
 
-def start(settings: ModelSettings, log_folder: Path) -> "NliEngine":
+def start(settings: ModelSettings, log_folder: Path, server: Server | None) -> "NliEngine":
     return NliEngine(settings)
 
 

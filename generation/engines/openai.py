@@ -2,7 +2,9 @@
 
 import asyncio
 from collections.abc import Sequence
-from functools import partial
+from contextlib import suppress
+from functools import cached_property, partial
+from pathlib import Path
 
 from msgspec import Struct, structs
 
@@ -16,6 +18,7 @@ from generation.engines.completions import complete
 from generation.engines.cut_prompts import CUT, was_cut
 from generation.engines.dialect import Dialect
 from generation.engines.scheduling import Job, run_jobs
+from generation.engines.slots import SlotJob, run_in_slots
 from generation.errors import InputError, RunError
 
 _CONCURRENCY = 16
@@ -29,6 +32,10 @@ class _Model(Struct):
 
 class _Models(Struct):
     data: list[_Model]
+
+
+class _Properties(Struct):
+    total_slots: int
 
 
 def check(settings: ModelSettings) -> None:
@@ -46,7 +53,7 @@ def check(settings: ModelSettings) -> None:
             raise misnamed(settings, error) from None
 
 
-def start(settings: ModelSettings, server: Server | None) -> "OpenAiEngine":
+def start(settings: ModelSettings, log_folder: Path, server: Server | None) -> "OpenAiEngine":
     return OpenAiEngine(settings, server)
 
 
@@ -70,14 +77,18 @@ class OpenAiEngine:
     def _dialect(self) -> Dialect:
         return self._server.dialect if self._server else Dialect()
 
+    @cached_property
+    def _slots(self) -> int:
+        return asyncio.run(_count_slots(self._settings, self._url))
+
     def run(self, groups: Sequence[Sequence[Request]], deliver: Deliver) -> None:
         self._lists_models = True
-        asyncio.run(self._run(groups, deliver))
+        asyncio.run(self._run(groups, deliver, self._slots))
 
     def close(self) -> None:
         """Connections last for one `run`, so nothing is held."""
 
-    async def _run(self, groups: Sequence[Sequence[Request]], deliver: Deliver) -> None:
+    async def _run(self, groups: Sequence[Sequence[Request]], deliver: Deliver, slots: int) -> None:
         stops: list[Exception] = []
 
         async def answer(request: Generate | Score) -> None:
@@ -90,9 +101,17 @@ class OpenAiEngine:
                 await client.wait_for_replies()  # they are billed, and raising cancels them
                 raise stops[0] from None
 
+        def slot_job(request: Generate | Score) -> SlotJob:
+            limit = self._dialect.reply_limit(self._settings, request)
+            return SlotJob(partial(answer, request), _text(request), limit)
+
+        requests = (chat_request(request) for group in groups for request in group)
+        concurrency = self._settings.concurrency or slots or _CONCURRENCY
         async with Client(self._settings, self._url) as client:
-            jobs = (Job(partial(answer, chat_request(request))) for group in groups for request in group)
-            await run_jobs(jobs, self._settings.concurrency or _CONCURRENCY)
+            if concurrency <= slots:
+                await run_in_slots(map(slot_job, requests), concurrency)
+            else:
+                await run_jobs((Job(partial(answer, request)) for request in requests), concurrency)
 
     async def _answer(self, client: Client, request: Generate | Score, deliver: Deliver) -> None:
         outcome = await self._outcome(client, request)
@@ -140,6 +159,23 @@ class OpenAiEngine:
                 await client.retried(partial(_refuse_another_model, self._settings, client))
             except CallError:
                 self._lists_models = False
+
+
+def _text(request: Generate | Score) -> bytes:
+    return "".join(f"{message.content}\0" for message in request.messages).encode()
+
+
+async def _count_slots(settings: ModelSettings, url: str) -> int:
+    """0 unless it is llama.cpp. Asked in each run, since a restart can change it."""
+    with suppress(CallError, InputError):
+        async with Client(settings, url) as client:
+            models = (await client.send("/models", _Models)).data
+        if any(model.owned_by == "llamacpp" for model in models):
+            async with Client(settings, url.removesuffix("/v1")) as client:
+                # Its router answers for the model that is named.
+                properties = await client.send("/props", _Properties, params={"model": settings.model})
+            return properties.total_slots
+    return 0
 
 
 async def _refuse_another_model(settings: ModelSettings, client: Client) -> None:

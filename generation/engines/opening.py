@@ -40,9 +40,7 @@ def check_model(settings: ModelSettings) -> None:
 
 def open_engine(settings: ModelSettings, log_folder: Path, server: Server | None = None) -> Engine:
     """Load the weights, or start or reach the server. The caller closes the engine."""
-    return import_module(settings.can.module).start(
-        settings, server if settings.can.be_probed else log_folder
-    )
+    return import_module(settings.can.module).start(settings, log_folder, server)
 
 
 def token_encoder(settings: ModelSettings) -> Callable[[Request], list[int]] | None:

@@ -5,18 +5,17 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Abilities:
-    module: str  # has `check(settings)` and `start(settings, log_folder)`
+    module: str  # has `check(settings)` and `start(settings, log_folder, server)`
     keys: tuple[str, ...]  # of `[models.NAME]`, beyond those that every engine reads
     encoder: str | None = None  # the class that tokenizes its requests, where the tokenizer is known
     follow_prompts: bool = True  # write text, give labels' probabilities, and take a system message
     classify: bool = False  # say whether one text entails another
     name_its_weights: bool = True  # by a commit on the hub, or a folder's fingerprint
     start_alone: bool = True  # with no `url`
-    compute_in_int8: bool = False
     fit_the_hardware: bool = False  # `auto_dtype(settings)` tells what "auto" means on this machine
-    embedded: bool = False  # it runs in this process, and so needs the extra asch[local]
+    embedded: bool = False  # it runs in this process, so it needs asch[local] and can compute in int8
     charge: bool = False
-    be_probed: bool = False  # servers differ, so `start` gets what a probe found in place of the folder
+    be_probed: bool = False  # servers differ, so a few calls find out what this one takes and does
 
 
 _SERVER_KEYS = ("url", "api_key_env", "concurrency", "timeout", "retries")
@@ -29,7 +28,6 @@ ENGINES = {
         "generation.engines.torch",
         ("dtype", "device", "context_length"),
         _CHAT_ENCODER,
-        compute_in_int8=True,
         fit_the_hardware=True,
         embedded=True,
     ),
@@ -47,7 +45,6 @@ ENGINES = {
         "generation.engines.nli:PairEncoder",
         follow_prompts=False,
         classify=True,
-        compute_in_int8=True,
         embedded=True,
     ),
 }

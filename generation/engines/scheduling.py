@@ -1,7 +1,8 @@
 """The order in which calls reach a server."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
+from contextlib import asynccontextmanager
 from typing import NamedTuple
 
 from generation.engines.prefixes import shared_length
@@ -38,16 +39,23 @@ async def run_jobs(jobs: Iterable[Job], concurrency: int) -> None:
 
     leaders: list[_Leader] = []  # the calls that computed the previous prompt, from its start on
     previous: Sequence[int] = ()
+    async with until_first_error() as tasks:
+        for job in jobs:
+            await prepared.acquire()
+            shared, previous = shared_length(previous, job.tokens), job.tokens
+            while leaders and leaders[-1].shared >= shared:
+                leaders.pop()
+            worthwhile = (lead for lead in reversed(leaders) if shared - lead.shared >= _WORTH_WAITING)
+            done = asyncio.Event()
+            tasks.create_task(run(job, next(worthwhile, None), done))
+            leaders.append(_Leader(shared, done))
+
+
+@asynccontextmanager
+async def until_first_error() -> AsyncIterator[asyncio.TaskGroup]:
+    """A task group that raises its first error as itself."""
     try:
         async with asyncio.TaskGroup() as tasks:
-            for job in jobs:
-                await prepared.acquire()
-                shared, previous = shared_length(previous, job.tokens), job.tokens
-                while leaders and leaders[-1].shared >= shared:
-                    leaders.pop()
-                worthwhile = (lead for lead in reversed(leaders) if shared - lead.shared >= _WORTH_WAITING)
-                done = asyncio.Event()
-                tasks.create_task(run(job, next(worthwhile, None), done))
-                leaders.append(_Leader(shared, done))
+            yield tasks
     except BaseExceptionGroup as errors:
         raise errors.exceptions[0] from None

@@ -12,7 +12,7 @@ from msgspec import UNSET, Struct, UnsetType
 from generation.calls import Failure, Generate, Reply, Request, Score
 from generation.design.models import ModelSettings
 from generation.engines import failures
-from generation.engines.base import Deliver
+from generation.engines.base import Deliver, Server
 from generation.engines.chat import ChatEncoder, chat_request
 from generation.engines.client import CallError, Client
 from generation.engines.hub import current_revision
@@ -84,7 +84,7 @@ def check(settings: ModelSettings) -> None:
     ChatEncoder(settings)
 
 
-def start(settings: ModelSettings, log_folder: Path) -> "SglangEngine":
+def start(settings: ModelSettings, log_folder: Path, server: Server | None) -> "SglangEngine":
     return SglangEngine(settings, log_folder)
 
 

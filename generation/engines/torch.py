@@ -12,7 +12,7 @@ from transformers import MODEL_FOR_CAUSAL_LM_MAPPING, AutoConfig, AutoModelForCa
 from generation.calls import Failure, Generate, Outcome, Reply, Request, Score
 from generation.design.models import ModelSettings
 from generation.engines import failures
-from generation.engines.base import Deliver
+from generation.engines.base import Deliver, Server
 from generation.engines.chat import ChatEncoder
 from generation.engines.decoding import Continuation, decode
 from generation.engines.hardware import (
@@ -42,7 +42,7 @@ def auto_dtype(settings: ModelSettings) -> str:
     return "bfloat16" if has_bfloat16(choose_device(settings)) else "float32"
 
 
-def start(settings: ModelSettings, log_folder: Path) -> "TorchEngine":
+def start(settings: ModelSettings, log_folder: Path, server: Server | None) -> "TorchEngine":
     return TorchEngine(settings)
 
 
