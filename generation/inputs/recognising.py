@@ -9,19 +9,30 @@ from generation.errors import InputError
 from generation.inputs.files import harnesses, labels
 from generation.inputs.files.harnesses import faireval
 from generation.inputs.files.judged import Tables
-from generation.inputs.files.layout import Layout
+from generation.inputs.files.layout import Layout, MissingColumnError
 from generation.inputs.files.names import composed
 from generation.inputs.files.pairs import OWN_QUESTIONS
 from generation.inputs.files.reader import read_table
+from generation.inputs.files.verdicts import LAYOUT as OWN_VERDICTS
 from generation.inputs.files.verdicts import VERDICTS
 
 # FairEval's questions and answers both have question_id and text.
 SIGNED_ANSWERS = [Layout(("question_id", "text", sign)) for sign in ("answer_id", "model_id")]
-GRADES = Layout(("question_id", "model", "judge", "score"))
+OWN_COLUMNS = f"the columns {', '.join(OWN_VERDICTS.required)} and winner"
+# Each would otherwise pass for another kind of file, or get a complaint that does not help.
+REFUSED = {
+    Layout(("question_id", "model", "judge", "score")): (
+        "grades one answer at a time, and Asch reads verdicts on pairs. "
+        "In FastChat, judge with --mode pairwise-baseline or pairwise-all."
+    ),
+    Layout(("question_id", "answer1_id", "answer2_id", "text")): (
+        f"has reviews from the Vicuna benchmark, which name no system. Give the verdicts {OWN_COLUMNS}."
+    ),
+}
 LAYOUTS = {
     **dict.fromkeys(VERDICTS, "verdicts"),
     labels.LAYOUT: "human_labels",
-    GRADES: "grades",
+    **dict.fromkeys(REFUSED, "refused"),
     **dict.fromkeys([*harnesses.ANSWERS, *SIGNED_ANSWERS, Layout(("question_id", "answer"))], "answers"),
     **dict.fromkeys([*harnesses.QUESTIONS, *OWN_QUESTIONS], "questions"),
 }
@@ -46,11 +57,6 @@ def recognise(files: Sequence[Path]) -> Roles:
             found["with questions"].append(path)
     if not found["verdicts"] and not found["questions"]:  # AlpacaEval has no file of questions
         found["questions"] = found["with questions"][:1]
-    if found["grades"]:
-        raise InputError(
-            f"{found['grades'][0]}: grades one answer at a time, and Asch reads verdicts on pairs. "
-            "In FastChat, judge with --mode pairwise-baseline or pairwise-all."
-        )
     for role in ("questions", "human_labels"):
         if len(found[role]) > 1:
             raise InputError(f"{found[role][0]} and {found[role][1]} both hold {role}. Give only one.")
@@ -69,7 +75,15 @@ def recognise(files: Sequence[Path]) -> Roles:
 def _read(path: Path) -> tuple[str, Tables]:
     if labels.is_winner_list(path):
         return "human_labels", {}
-    table = read_table(path, *LAYOUTS)
+    try:
+        table = read_table(path, *LAYOUTS)
+    except MissingColumnError as error:
+        raise InputError(
+            f"{path}: is in no layout that Asch knows. It reads the files of {harnesses.NAMES}, "
+            f"and any verdicts with {OWN_COLUMNS}.\nAgainst the nearest layout, {error}"
+        ) from error
+    if table.layout in REFUSED:
+        raise InputError(f"{path}: {REFUSED[table.layout]}")
     role = LAYOUTS[table.layout]
     if "text" in table.cells and path.name.lower().startswith("answer"):
         role = "answers"

@@ -8,6 +8,7 @@ import tomlkit
 
 from generation.design.study_file import STUDY_FILE, parse_study
 from generation.errors import InputError
+from generation.inputs.files.harnesses.llmbar import naming_parts
 from generation.inputs.recognising import Roles, recognise
 from generation.inputs.tables import Tables, read_inputs
 from orchestration.commands.create import PRESETS, claim, say_next_step
@@ -41,12 +42,13 @@ def adopt_files(study: Path, given: Sequence[Path]) -> None:
 
 
 def _copy_names(files: Sequence[Path]) -> dict[Path, str]:
-    """Each keeps its name, which may hold a system's, under as many of its folders as tell it apart."""
+    """Each keeps what may name a system or a judge, under as many of its folders as tell it apart."""
     parts = {file: (*file.parent.resolve().parts[1:], file.name) for file in files}
     names = {}
     for file, own in parts.items():
         others = [other for other in parts.values() if other is not own]
-        unique = (n for n in range(1, len(own)) if all(own[-n:] != other[-n:] for other in others))
+        least = len(naming_parts(file))
+        unique = (n for n in range(least, len(own)) if all(own[-n:] != other[-n:] for other in others))
         names[file] = "/".join((FOLDER, *own[-next(unique, len(own)) :]))
     return names
 

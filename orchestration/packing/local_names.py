@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 from pathlib import Path, PurePath
 
+from generation.inputs.files.harnesses.llmbar import naming_parts
+
 _PATH = re.compile(r"(?<![\w:/.])(?:~|/[\w.@+-]+)(?:/[\w.@+-]+)*/([\w.@+-]+)")
 _BEGINS_A_PATH = ("/", "~/", "../")
 
@@ -22,10 +24,10 @@ class LocalNames:
         self._given: dict[tuple[str, str], str] = {}
 
     def model(self, name: str) -> str:
-        return self._under("./weights", name) if is_local(name) else name
+        return self._under("./weights", name, PurePath(name).name) if is_local(name) else name
 
     def file(self, path: Path) -> str:
-        return self._under("outside", str(path))
+        return self._under("outside", str(path), "/".join(naming_parts(path)))
 
     def message(self, text: str) -> str:
         """With just the last part of each path."""
@@ -41,9 +43,9 @@ class LocalNames:
             return list(map(self.settings, value))
         return PurePath(value).name if isinstance(value, str) and is_local(value) else value
 
-    def _under(self, folder: str, path: str) -> str:
+    def _under(self, folder: str, path: str, name: str) -> str:
         if (folder, path) not in self._given:
-            name, taken = PurePath(path).name, set(self._given.values())
+            taken = set(self._given.values())
             # In a folder of its own if need be, since a file's name may be part of what it says.
             free = (f"{folder}/{f'{n}/' * (n > 1)}{name}" for n in range(1, len(taken) + 2))
             self._given[folder, path] = next(it for it in free if it not in taken)

@@ -5,8 +5,10 @@ from generation.design.study_file import read_study
 from generation.errors import InputError
 from generation.experiment import Experiment
 from orchestration.cli import cli
+from orchestration.packing.local_names import LocalNames
 from tests.generation.inputs.files.harness_files import (
     annotation,
+    bar_pair,
     bench_pair,
     mt_answer,
     mt_judgment,
@@ -59,8 +61,17 @@ def test_faireval_with_peoples_labels(tmp_path):
     assert list(tables["human_labels"]["winner"]) == ["gpt35"]
 
 
-def test_pairs_without_verdicts_get_a_judge(tmp_path):
-    experiment = init(tmp_path, {"pairs.jsonl": [bench_pair("1", "A>B")]})
+def test_a_copy_keeps_the_folders_that_name_llmbars_judge(tmp_path):
+    name = "evaluators/j/CoT/result.json"
+    assert set(init(tmp_path, {name: [bar_pair("Do.", 1, "1", "2")]}).inputs["verdicts"]["judge"]) == {
+        "j (CoT)"
+    }
+    assert LocalNames([]).file(tmp_path / name) == f"outside/{name}"
+
+
+@pytest.mark.parametrize("pair", [bench_pair("1", "A>B"), bar_pair("Do.", 1)])
+def test_pairs_without_verdicts_get_a_judge(tmp_path, pair):
+    experiment = init(tmp_path, {"pairs.jsonl": [pair]})
     experiment.check()
     assert len(experiment.contests) == len(read_study(tmp_path / "study").pairwise.judges) == 1
 
@@ -73,6 +84,12 @@ def test_pairs_without_verdicts_get_a_judge(tmp_path):
         (dict(list(FAIREVAL.items())[1:]), "needs `questions`"),
         ({"j.jsonl": [{"question_id": 1, "model": "m", "judge": ["j"], "score": 9}]}, "one answer at a time"),
         ({"a.json": [annotation("Do.", 7)]}, "theirs/a.json, item 1: preference"),
+        ({"r.json": [bar_pair("Do.", 1, "2", "1", score_1=["6", "stop"])]}, "Leave out the Rating prompts"),
+        ({"r.jsonl": [{"question_id": 1, "answer1_id": "a", "answer2_id": "b", "text": "8 6"}]}, "Vicuna"),
+        (
+            {"r.json": [{"prompt": "Why?", "chosen": "So."}]},
+            "no layout that Asch knows.*LLMBar.*first_system",
+        ),
     ],
 )
 def test_nothing_is_written_around_files_that_cannot_be_read(tmp_path, files, message):

@@ -6,6 +6,8 @@ import pandas as pd
 import pytest
 from pytest import approx
 
+from generation.design.study import Study
+from generation.inputs.tables import read_inputs
 from tests.planted import NO_FIT, asch, query
 
 ORDERS = {"swap = False": ("one", "two"), "swap = True": ("two", "one")}
@@ -99,3 +101,22 @@ def test_raw_replies_give_the_same_figures_but_for_those_refused_or_read_otherwi
     assert sum(otherwise for *_, otherwise in runs) == 32
     assert sum(refused for _, refused, _ in runs) <= 5
     assert query(study, "select count(*) from failures") == [(len(unread(study)),)]
+
+
+def test_its_own_files_give_the_published_figures(shared, tmp_path):
+    files = [
+        path
+        for path in sorted((shared / "data/llmbar").glob("Natural/evaluators/*/*/result.json"))
+        if not path.parent.name.startswith("Rating")
+    ]
+    tables = read_inputs(Study(imports={"verdicts": list(map(str, files))}), tmp_path)
+    verdicts = tables["verdicts"].merge(tables["human_labels"], on="question_id", suffixes=("", "_key"))
+    key_is_first = verdicts["winner_key"] == verdicts["first_system"]
+    right = verdicts["winner"] == key_is_first.map({True: "first", False: "second"})
+    found = right.groupby([verdicts["judge"], verdicts["first_system"]]).sum()
+    assert len(found) == 2 * len(files) > 40
+    for path in files:
+        published = json.loads(path.with_name("statistics.json").read_text())
+        judge = f"{path.parts[-3]} ({path.parts[-2]})"
+        assert found[judge, "response_A"] == published_count(published["correct_False"])
+        assert found[judge, "response_B"] == published_count(published["correct_True"])

@@ -11,6 +11,7 @@ from generation.inputs.files.layout import Layout
 from generation.inputs.files.table import Table
 from generation.replies import read_verdict
 from generation.replies.places import Asked
+from generation.seeding import seeded_hash
 
 Tables = dict[str, pd.DataFrame]
 Readers = dict[Layout, Callable[[Table], Tables]]
@@ -21,7 +22,6 @@ OUTCOME = [*SCORES, "winner"]
 JUDGMENT = ["question_id", "judge", "first_system", "second_system", "method"]
 FAILED_ANSWER = "$ERROR$"  # what FastChat and Arena-Hard save, and then judge, when a model's call fails
 MARKED = "marked as failed"
-ANSWER_KEY = "answer key"  # the annotator of labels that follow from the correct answer
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,11 @@ def unique_ids(table: Table, column: str) -> pd.Series:
     ids = table.required(column)
     table.refuse_duplicates(ids.to_frame("id"), column + " {id!r}")
     return ids
+
+
+def text_id(*texts: str) -> str:
+    """For files that have no ids, and are joined by their texts."""
+    return f"{seeded_hash(*texts):016x}"[-12:]
 
 
 def question_rows(

@@ -7,7 +7,6 @@ from generation.inputs.files import judged
 from generation.inputs.files.judged import Readers, Tables
 from generation.inputs.files.layout import Layout
 from generation.inputs.files.table import Table
-from generation.seeding import seeded_hash
 
 EVEN = 1.5  # a preference runs from 1, for output_1, to 2
 OLD_EVEN, FAILED = 0, -1
@@ -43,9 +42,8 @@ VERDICTS: Readers = {
 
 
 def _ids(table: Table) -> pd.Series:
-    """The files have none, and are joined by the instruction."""
     instructions = table.required("instruction")
-    digests = {text: f"{seeded_hash(*text.split()):016x}"[-12:] for text in instructions.unique()}
+    digests = {text: judged.text_id(*text.split()) for text in instructions.unique()}
     return instructions.map(digests).astype("str")
 
 

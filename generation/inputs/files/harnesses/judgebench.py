@@ -3,12 +3,13 @@
 import pandas as pd
 
 from generation.inputs.files import judged
+from generation.inputs.files.harnesses import keyed
 from generation.inputs.files.harnesses.arena_hard import game_columns, listed_games
-from generation.inputs.files.judged import ANSWER_KEY, Readers, Tables
+from generation.inputs.files.harnesses.keyed import SYSTEMS
+from generation.inputs.files.judged import Readers, Tables
 from generation.inputs.files.layout import Layout
 from generation.inputs.files.table import Table
 
-SYSTEMS = ("response_A", "response_B")
 LABELS = {"A>B": SYSTEMS[0], "B>A": SYSTEMS[1]}
 PAIR = ("pair_id", "question", *SYSTEMS)
 MODELS = game_columns("judgments", "judgment.judge_model")
@@ -17,20 +18,14 @@ MODELS = game_columns("judgments", "judgment.judge_model")
 def _pairs(table: Table) -> Tables:
     ids, winner = table.required("pair_id"), table.code("label").map(LABELS).astype("str")
     table.refuse_values(table.code("label").notna() & winner.isna(), "label", "Use A>B or B>A.")
-    labels = pd.DataFrame(
-        {"question_id": ids, "system_a": SYSTEMS[0], "system_b": SYSTEMS[1], "winner": winner}
-    )
-    return (
-        judged.question_rows(ids, table.required("question", prose=True), table.text("source"))
-        | judged.answer_rows(ids, _systems(table), map(table.verbatim, SYSTEMS))
-        | {"human_labels": labels.dropna().assign(annotator=ANSWER_KEY, source="file")}
-    )
+    question = table.required("question", prose=True)
+    return keyed.pair_rows(ids, question, map(table.verbatim, SYSTEMS), winner, table.text("source"))
 
 
 def _judgments(table: Table) -> Tables:
     games = listed_games(table, "judgments", "decision", "judgment.response")
     ids = table.required("pair_id")
-    return _pairs(table) | judged.verdict_rows(table, ids, _judge(table), _systems(table), games)
+    return _pairs(table) | judged.verdict_rows(table, ids, _judge(table), keyed.systems(ids), games)
 
 
 QUESTIONS: Readers = {Layout(PAIR, ("label",), ("source",)): _pairs}
@@ -41,11 +36,6 @@ VERDICTS: Readers = {
         ("source", *MODELS, *game_columns("judgments", "decision", "judgment.response")),
     ): _judgments
 }
-
-
-def _systems(table: Table) -> judged.Systems:
-    first, second = (pd.Series(name, index=table.cells.index, dtype="str") for name in SYSTEMS)
-    return first, second
 
 
 def _judge(table: Table) -> pd.Series:

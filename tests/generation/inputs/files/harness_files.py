@@ -81,3 +81,10 @@ def review(question_id, forward, backward):
 
     lists = {"review": replies(forward), "review_bpc": replies(backward)}
     return {"question_id": question_id, "question": "Why?", "score": [0, 0]} | lists
+
+
+def bar_pair(instruction, label, *winners, **verdict):
+    pair = {"input": instruction, "output_1": "One.", "output_2": "Two.", "label": label}
+    for swapped, winner in zip((False, True), winners, strict=False):
+        verdict[f"swap = {swapped}"] = {"completion": [f"Swapped: {swapped}", "stop"], "winner": winner}
+    return pair | ({"results": [["An earlier step.", "stop"], verdict]} if winners else {})

@@ -12,6 +12,7 @@ from tests.generation.inputs.files.harness_files import (
     arena_answer,
     arena_judgment,
     arena_prompt,
+    bar_pair,
     bench_pair,
     mt_answer,
     mt_judgment,
@@ -246,3 +247,19 @@ OWN_ROW = {"question_id": 1, "judge": "j", "first_system": "a", "second_system":
 def test_what_would_give_a_wrong_number_is_refused(tmp_path, files, message):
     with pytest.raises(InputError, match=message):
         read(tmp_path, {f"{number}.jsonl": rows for number, rows in enumerate(files)})
+
+
+def test_llmbars_winner_is_an_outputs_number_in_either_order(tmp_path):
+    rows = [bar_pair("Do.", 2, "2", "2"), bar_pair("Do.", 1, "1", None) | {"output_2": "Three."}]
+    tables = read(tmp_path, {"evaluators/j/CoT/result.json": rows, "mine.json": rows[:1]})
+    one, two = tables["pairwise_questions"]["question_id"]
+    assert set(rows_of(tables["verdicts"], "judge", *SHOWN, "reply")) == {
+        *((judge, one, "response_A", "second", "Swapped: False") for judge in ("j (CoT)", "mine")),
+        *((judge, one, "response_B", "first", "Swapped: True") for judge in ("j (CoT)", "mine")),
+        ("j (CoT)", two, "response_A", "first", "Swapped: False"),
+        ("j (CoT)", two, "response_B", None, "Swapped: True"),
+    }
+    assert rows_of(tables["human_labels"], "question_id", "winner") == [
+        (one, "response_B"),
+        (two, "response_A"),
+    ]
