@@ -72,9 +72,9 @@ def test_the_paper_preset_has_the_papers_design():
 @pytest.mark.parametrize(
     ("preset", "tasks"),
     [
-        ("debate", 20 * (3 * 3 * 5 + 2 + 8 + 6)),
+        ("debate", 20 * (3 * 3 * 5 + 2) + 10 * (8 + 6)),
         ("demo", 16 * (8 + 8 + 18) + 10 * (8 + 6)),
-        ("mitigation", 20 * (3 * 3 * 9 + 2 + 8 + 6)),
+        ("mitigation", 20 * (3 * 3 * 9 + 2) + 10 * (8 + 6)),
         ("pairwise", 6 * (2 + 5)),
     ],
 )
