@@ -1,27 +1,36 @@
-"""How long each page of the app takes to draw in Chromium, at a study's size and at a multiple of it.
+"""How long each page and tab of the app takes to draw in Chromium, on studies or on multiples of them.
 
-python -m benchmarks.pages STUDY [--times 1 10] [--generators 12]
+python -m benchmarks.pages STUDY... [--times 1 10] [--visits 4]
 
-A time runs from the click on the page's name until its script has ended and its charts and tables are
-painted. The app caches no query, so every visit reads the warehouse afresh.
+A time runs from the click on the name until the script has ended and its charts and tables are painted. The
+app caches no query, so every visit reads the warehouse afresh. CPU time is the server's and the browser's.
 """
 
 import argparse
 import shutil
 import statistics
 import tempfile
-import time
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
 import duckdb
-from playwright.sync_api import Browser
+from playwright.sync_api import Browser, Page
 
+from benchmarks.timing import Took, timed
 from tests.app.serving import PAGES, chromium, drawn, give_name, go_to, served
 from tests.app.studies import republish
+from tests.planted import value
 
-VISITS = 5
+# A page is timed if the study has rows in its table.
+TABLES = (
+    dict.fromkeys(PAGES, "answers")
+    | {"Findings": "runs", "Run": "runs", "Judges": "questions"}
+    | dict.fromkeys(("Debate", "Turns"), "debate_turns")
+    | dict.fromkeys(("Pairwise", "Pairs", "Review"), "pairwise_scores")
+)
+LISTS = ("Transcripts", "Turns", "Pairs")
 
 
 def multiply(connection: duckdb.DuckDBPyConnection, times: int) -> None:
@@ -34,77 +43,63 @@ def multiply(connection: duckdb.DuckDBPyConnection, times: int) -> None:
             connection.execute(f"insert into {table} select {renamed} from {table} where rowid < {rows}")
 
 
-def add_generators(connection: duckdb.DuckDBPyConnection, wanted: int) -> None:
-    """Copy one generator until there are so many, and one comparison for every pair of them."""
-    names = [name for (name,) in connection.execute("select distinct generator from answers").fetchall()]
-    copies = [f"copy-{number}" for number in range(len(names), wanted)]
-    if not copies:
-        return
-    having = "select table_name from duckdb_columns() where column_name = ?"
-    for (table,) in connection.execute(having, ["generator"]).fetchall():
-        connection.execute(
-            f"insert into {table} select {table}.* replace (copy as generator)"
-            f" from {table}, unnest($1) as copies(copy) where generator = $2",
-            [copies, min(names)],
-        )
-    for (table,) in connection.execute(having, ["generator_a"]).fetchall():
-        connection.execute(
-            f"create or replace table {table} as"
-            f" select {table}.* replace (a as generator_a, b as generator_b)"
-            f" from {table}, unnest($1) as firsts(a), unnest($1) as seconds(b)"
-            " where a < b and generator_a = $2 and generator_b = $3",
-            [names + copies, min(names), max(names)],
-        )
+def open_tab(page: Page, name: str, tab: str) -> None:
+    page.get_by_role("tab", name=tab, exact=True).click()
+    page.wait_for_function("tab => new URLSearchParams(location.search).get('tab') == tab", arg=tab)
+    drawn(page, name)
 
 
-def enlarge(connection: duckdb.DuckDBPyConnection, times: int, generators: int) -> None:
-    add_generators(connection, generators)
-    multiply(connection, times)
+def search_in_vain(page: Page) -> None:
+    page.get_by_role("textbox", name="Search").press("Enter")
+    page.get_by_text("Nothing matches").wait_for()
 
 
-def seconds(action: Callable[[], object]) -> float:
-    started = time.perf_counter()
-    action()
-    return time.perf_counter() - started
+def tour(page: Page, names: list[str]) -> Iterator[tuple[str, Took]]:
+    for name in names:
+        yield name, timed(partial(go_to, page, name))
+        for tab in page.get_by_role("tab").all_inner_texts()[1:]:
+            yield f"{name}: {tab}", timed(partial(open_tab, page, name, tab))
+        if name in LISTS:
+            page.get_by_role("textbox", name="Search").fill("no text holds these words")
+            yield f"{name}: a search", timed(partial(search_in_vain, page))
 
 
-def measure(browser: Browser, study: Path) -> None:
+def measure(browser: Browser, study: Path, visits: int) -> None:
+    names = [name for name in PAGES if value(study, f"select count(*) from {TABLES[name]}")]
+    times = defaultdict(list)
     with served(study) as url, browser.new_context(viewport={"width": 1440, "height": 900}) as context:
         page = context.new_page()
         page.goto(f"{url}/run")
         drawn(page, "Run")
-        go_to(page, "Validate")
-        if page.get_by_label("Your name").count():
-            give_name(page, "Validate", "benchmark")
+        for name in {"Validate", "Review"}.intersection(names):
+            go_to(page, name)
+            if page.get_by_label("Your name").count():
+                give_name(page, name, "benchmark")
         go_to(page, "Run")
-        visits = [[seconds(partial(go_to, page, name)) for name in PAGES] for _ in range(VISITS + 1)]
-        print(
-            "| page | first visit (s) | median of later visits (s) | slowest of them (s) |\n|---|---|---|---|"
-        )
-        for name, (first, *later) in zip(PAGES, zip(*visits, strict=True), strict=True):
-            print(f"| {name} | {first:.2f} | {statistics.median(later):.2f} | {max(later):.2f} |")
-        go_to(page, "Transcripts")
-        search = page.get_by_role("textbox", name="Search")
-        search.fill("no answer holds these words")
-        took = seconds(lambda: (search.press("Enter"), page.get_by_text("Nothing matches").wait_for()))
-        print(f"\nA search through every answer: {took:.2f} s")
+        for _ in range(visits):
+            for view, took in tour(page, names):
+                times[view].append(took)
+    print(
+        "| view | first visit (s) | its CPU s | median of all (s) | of their CPU s |\n|---|---|---|---|---|"
+    )
+    for view, taken in times.items():
+        figures = (*taken[0], *map(statistics.median, zip(*taken, strict=True)))
+        print(f"| {view} | {' | '.join(f'{it:.2f}' for it in figures)} |", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("study", type=Path)
-    parser.add_argument("--times", type=int, nargs="+", default=[1, 10])
-    parser.add_argument("--generators", type=int, default=0, help="copy a generator until there are so many")
-    arguments = parser.parse_args()
+    parser.add_argument("studies", type=Path, nargs="+")
+    parser.add_argument("--times", type=int, nargs="+", default=[1], help="repeat each question so often")
+    parser.add_argument("--visits", type=int, default=4)
+    options = parser.parse_args()
     with chromium(shutil.which("chromium")) as browser:
-        for times in arguments.times:
-            with tempfile.TemporaryDirectory() as folder:
-                larger = partial(enlarge, times=times, generators=arguments.generators)
-                study = republish(arguments.study, Path(folder), larger)
-                with duckdb.connect(study / "warehouse.duckdb", read_only=True) as connection:
-                    [(answers,)] = connection.execute("select count(*) from answers").fetchall()
-                print(f"\n{answers:,} answers\n")
-                measure(browser, study)
+        for study in options.studies:
+            for times in options.times:
+                with tempfile.TemporaryDirectory() as folder:
+                    print(f"\n{study.name}, {times}x\n")
+                    copy = republish(study, Path(folder), partial(multiply, times=times))
+                    measure(browser, copy, options.visits)
 
 
 if __name__ == "__main__":

@@ -23,6 +23,27 @@ def republish(source, folder, edit=lambda connection: None):
     return folder
 
 
+def add_generators(connection, wanted):
+    """Copy one generator until there are so many, and one comparison for every pair of them."""
+    names = [name for (name,) in connection.execute("select distinct generator from answers").fetchall()]
+    copies = [f"copy-{number}" for number in range(len(names), wanted)]
+    having = "select table_name from duckdb_columns() where column_name = ?"
+    for (table,) in connection.execute(having, ["generator"]).fetchall():
+        connection.execute(
+            f"insert into {table} select {table}.* replace (copy as generator)"
+            f" from {table}, unnest($1) as copies(copy) where generator = $2",
+            [copies, min(names)],
+        )
+    for (table,) in connection.execute(having, ["generator_a"]).fetchall():
+        connection.execute(
+            f"create or replace table {table} as"
+            f" select {table}.* replace (a as generator_a, b as generator_b)"
+            f" from {table}, unnest($1) as firsts(a), unnest($1) as seconds(b)"
+            " where a < b and generator_a = $2 and generator_b = $3",
+            [names + copies, min(names), max(names)],
+        )
+
+
 def add_markup(connection):
     """Put MARKUP before the names of a generator, judge, dataset, system and category, and into the texts."""
     columns = connection.execute(

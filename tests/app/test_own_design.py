@@ -9,10 +9,9 @@ from playwright.sync_api import expect
 from app.exhibits import comparisons, effects, judges
 from app.report.document import write_report
 from app.results import open_results
-from benchmarks.pages import add_generators
 from tests.app.evidence import check_every_number
 from tests.app.serving import drawn, failures, give_name, in_url, served, visit
-from tests.app.studies import MARKUP, behind, republish, rows_of
+from tests.app.studies import MARKUP, add_generators, behind, republish, rows_of
 
 expect.set_options(timeout=20_000)
 EDITS = """

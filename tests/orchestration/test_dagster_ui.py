@@ -63,10 +63,13 @@ class DagsterUI:
         return eventually(lambda: len(all := self.runs()) == runs and {all[0]["status"]} & ended).pop()
 
     def launch(self, *path):
+        """Of the asset at this path, or with none of them all."""
         selector = (
             'repositoryLocationName: "orchestration.definitions", repositoryName: "__repository__", '
-            f'jobName: "__ASSET_JOB", assetSelection: [{{path: {json.dumps(path)}}}], assetCheckSelection: []'
+            'jobName: "__ASSET_JOB"'
         )
+        if path:
+            selector += f", assetSelection: [{{path: {json.dumps(path)}}}], assetCheckSelection: []"
         launched = self.ask(
             f"mutation {{ launchRun(executionParams: {{selector: {{{selector}}}}}) {{ __typename }} }}"
         )
