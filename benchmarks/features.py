@@ -10,11 +10,13 @@ import argparse
 import multiprocessing
 import shutil
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 from benchmarks.feature_studies import DESIGNS, JUDGES, write_and_fill
 from benchmarks.timing import measure, timed
 from orchestration.trust.folders import PRIVATE
+from orchestration.warehouse.project import built_in_nodes
 from orchestration.workspace import STORE_FILE
 from tests import planted
 from tests.orchestration.test_dagster_ui import DagsterUI, eventually
@@ -26,6 +28,14 @@ import asch, sys
 results = asch.open(sys.argv[1])
 [results[table] for table in results.tables], [results.chart(chart) for chart in results.charts]
 """
+
+
+def apart(work: Callable[..., object], *arguments: object) -> None:
+    """In its own process, because a child's peak memory starts from its parent's."""
+    process = multiprocessing.Process(target=work, args=arguments)
+    process.start()
+    process.join()
+    assert process.exitcode == 0
 
 
 def only_the_store(study: Path) -> Path:
@@ -79,6 +89,8 @@ def main() -> None:
     parser.add_argument("--ways", nargs="*", choices=WAYS, default=WAYS)
     parser.add_argument("--keep", type=Path, help="keep the studies here, and reuse their stores next time")
     options = parser.parse_args()
+    multiprocessing.set_start_method("spawn")  # the server has a thread
+    apart(built_in_nodes)  # dbt compiles once for each version of Asch, which is not timed
     with tempfile.TemporaryDirectory() as scratch, planted.PlantedServer() as server:
         for feature in options.features or [*DESIGNS, "check"]:
             for questions in options.questions:
@@ -88,9 +100,7 @@ def main() -> None:
                     continue
                 study = (options.keep or Path(scratch)) / f"{feature}-{questions}"
                 if not study.exists():
-                    # In its own process, because a child's peak memory starts from its parent's.
-                    with multiprocessing.get_context("spawn").Pool(1) as pool:
-                        pool.apply(write_and_fill, (study, feature, questions, server.url))
+                    apart(write_and_fill, study, feature, questions, server.url)
                 time_study(study, options.ways)
 
 
