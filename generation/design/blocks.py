@@ -83,6 +83,6 @@ def _shuffled_seats(seed: int, question: str, size: int) -> list[int]:
     return sorted(range(size), key=lambda seat: seeded_hash(seed, question, "side", seat))
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=4096)  # a debate goes through a batch's questions for each agent and round
 def _speakers(seed: int, question: str) -> list[str]:
     return seeded_order(SPEAKERS, seed, question)
