@@ -1,8 +1,9 @@
 """How result columns are named and their numbers written, in the app, the report and LaTeX."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
+from functools import lru_cache
 from typing import Any
 
 Row = dict[str, Any]
@@ -20,8 +21,13 @@ def is_share(column: str) -> bool:
     return SHARE.search(column) is not None
 
 
-def bounds(columns: Sequence[str]) -> dict[str, tuple[str, str]]:
+def bounds(columns: Sequence[str]) -> Mapping[str, tuple[str, str]]:
     """Each estimate's low and high column. Queries select them straight after the estimate."""
+    return _bounds(tuple(columns))
+
+
+@lru_cache(maxsize=256)  # every cell of a table asks
+def _bounds(columns: tuple[str, ...]) -> Mapping[str, tuple[str, str]]:
     return {
         estimate: (low, high)
         for estimate, low, high in zip(columns, columns[1:], columns[2:], strict=False)
