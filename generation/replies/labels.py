@@ -52,20 +52,23 @@ def _taken_in_thinking(reply: Reply) -> bool:
 def _stated(reply: Reply, labels: Sequence[str]) -> Label | Failure:
     if reply.finish_reason == "stop" and reply.text in labels:  # most replies, and far quicker than a search
         return Label(labels.index(reply.text))
+    text = plain_lines(reply)
+    if isinstance(text, Failure):
+        return text
     values = [float(label) for label in labels]
     high = int(max(values))
     asked: Asked = "start" if reply.finish_reason == "length" else None  # a template may ask for either end
-    score = read_mark(reply, marks.RATING, lambda match: read_numbers(match, "a", high)[0], asked)
+    score = read_mark(reply, text, marks.RATING, lambda match: read_numbers(match, "a", high)[0], asked)
     if isinstance(score, Failure):
         return score
-    if _last_number(reply, high) in set(values) - {score}:
+    if _last_number(reply, text, high) in set(values) - {score}:
         return failure("conflicting verdicts", reply)
     return Label(values.index(score)) if score in values else failure("score off the scale", reply)
 
 
-def _last_number(reply: Reply, high: int) -> float | None:
+def _last_number(reply: Reply, text: str, high: int) -> float | None:
     """In JSON the order of the fields means nothing."""
-    last = marks.LAST_RATING.search(str(plain_lines(reply)))
+    last = marks.LAST_RATING.search(text)
     is_json = (reply.text or "").rstrip("` \n").endswith("}")
     return read_numbers(last, "a", high)[0] if last and not is_json else None
 

@@ -22,6 +22,7 @@ def _score(name: str) -> str:
 
 _A, _B = _score("a"), _score("b")
 _SENTENCE = (
+    r"(?<![^ \n])"  # follows from the next line, and rules out most places at less cost
     r"(?:^|(?<=[.!] )|(?<=\.\" )|(?<=, so ))"
     r"(?:(?:therefore|thus|hence|so|overall|in conclusion|in summary|based on [\w ]{1,60}),? ){0,2}"
 )

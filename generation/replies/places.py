@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Literal, TypeVar
 
 from generation.calls import Failure, Reply
-from generation.replies.text import failure, plain_lines
+from generation.replies.text import failure
 
 Asked = Literal["start", "end"] | None  # None where the prompt is not known
 Value = TypeVar("Value")
@@ -19,11 +19,13 @@ _OF_THE_VERDICT = re.compile(
 
 
 def read_mark(
-    reply: Reply, marks: Sequence[re.Pattern[str]], value: Callable[[re.Match[str]], Value], asked: Asked
+    reply: Reply,
+    text: str,
+    marks: Sequence[re.Pattern[str]],
+    value: Callable[[re.Match[str]], Value],
+    asked: Asked,
 ) -> Value | Failure:
-    text = plain_lines(reply)
-    if isinstance(text, Failure):
-        return text
+    """`text` is the reply's `plain_lines`."""
     found = [match for mark in marks for match in mark.finditer(text)]
     if reply.finish_reason == "length" and not (asked == "start" and any(m.start() == 0 for m in found)):
         return failure("cut off", reply)

@@ -22,8 +22,11 @@ class Verdict(Struct, frozen=True):
 
 
 def read_verdict(reply: Reply, asked: Asked = None) -> Verdict | Failure:
-    scores = read_mark(reply, marks.SCORES, _scores, asked)
-    named = read_mark(reply, marks.WINNER, _winner, None)
+    text = plain_lines(reply)
+    if isinstance(text, Failure):
+        return text
+    scores = read_mark(reply, text, marks.SCORES, _scores, asked)
+    named = read_mark(reply, text, marks.WINNER, _winner, None)
     if isinstance(scores, Failure):
         if scores.reason != "no score":
             return scores
@@ -33,7 +36,7 @@ def read_verdict(reply: Reply, asked: Asked = None) -> Verdict | Failure:
     first, second = scores
     winner: Winner = "tie" if first == second else "first" if first > second else "second"
     # Equal scores beside a slight preference are no contradiction; opposite winners are.
-    if {winner, named} == {"first", "second"} or _ends_otherwise(reply, scores):
+    if {winner, named} == {"first", "second"} or _ends_otherwise(text, scores):
         return failure("conflicting verdicts", reply)
     return Verdict(first, second, winner)
 
@@ -43,11 +46,10 @@ def _scores(match: re.Match[str]) -> tuple[float, ...]:
     return read_numbers(match, "ba" if is_reversed else "ab", HIGHEST)
 
 
-def _ends_otherwise(reply: Reply, scores: tuple[float, ...]) -> bool:
+def _ends_otherwise(text: str, scores: tuple[float, ...]) -> bool:
     """The last line gives an assistant another score."""
     given = {
-        int(match["who"]): read_numbers(match, "a", HIGHEST)[0]
-        for match in marks.LAST_SCORE.finditer(str(plain_lines(reply)))
+        int(match["who"]): read_numbers(match, "a", HIGHEST)[0] for match in marks.LAST_SCORE.finditer(text)
     }
     return any(score != scores[who - 1] for who, score in given.items())
 
