@@ -16,7 +16,7 @@ from generation.engines.opening import resolve_dtype, resolve_revision
 from generation.errors import InputError, RunError
 from generation.experiment import Experiment
 from generation.inputs.files.journal import ANSWER_RATINGS, PAIR_LABELS
-from generation.inputs.tables import file_digest, study_files
+from generation.inputs.tables import Tables, file_digest, study_files
 from orchestration.store.calls import Store
 from orchestration.store.file import refuse_lost_store
 from orchestration.store.locking import study_lock
@@ -71,15 +71,19 @@ class Workspace:
     def runner(self) -> Runner:
         return Runner(self.models, self.store)
 
-    def read_files(self, only_labels: bool = False) -> None:
+    def read_files(self) -> None:
         """Read all that the study names, once, so that no later edit reaches this run."""
         if not self._files_are_read:
-            _ = self.experiment.inputs
-            if not only_labels:
-                self.experiment.check()
-            if self.experiment.fingerprint() != self.inputs_fingerprint:
-                raise RunError("A file of the study was saved while it was being read. Run it again.")
-            self._files_are_read = not only_labels
+            self.experiment.check()
+            self._require_unchanged_files()
+            self._files_are_read = True
+
+    def read_tables(self) -> Tables:
+        """People's labels and the imported tables. Unlike `read_files`, it plans no call."""
+        tables = self.experiment.inputs
+        if not self._files_are_read:
+            self._require_unchanged_files()
+        return tables
 
     def build_database(self) -> AbstractContextManager[BuildDatabase]:
         return self.build_file.use()
@@ -102,6 +106,10 @@ class Workspace:
         if dtype not in ("bfloat16", "float32"):
             self.store.pin_revision(known_as, AUTO_DTYPE, dtype := resolve_dtype(model))
         return model.model_copy(update={"dtype": dtype})
+
+    def _require_unchanged_files(self) -> None:
+        if self.experiment.fingerprint() != self.inputs_fingerprint:
+            raise RunError("A file of the study was saved while it was being read. Run it again.")
 
     def _pinned(self, model: ModelSettings) -> ModelSettings:
         """A hub model stays at the revision first used, or an edit to its page would repeat every call."""

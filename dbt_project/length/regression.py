@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
-from scipy.optimize import minimize
 from scipy.special import expit, stdtrit
 
 FLAT_PRECISION = 1e-6
@@ -74,6 +73,8 @@ class Regression:
     @cached_property
     def _mode(self) -> np.ndarray:
         """The priors make the loss strictly convex, so there is always one."""
+        from scipy.optimize import minimize  # slow to import, and a study without verdicts never needs it
+
         start = np.zeros(len(self._precision))
         return minimize(self._loss, start, jac=True, hess=self._curvature, method="trust-exact", tol=1e-6).x
 

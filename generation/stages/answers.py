@@ -9,6 +9,7 @@ from generation.design.arms import ROUND1, Arm
 from generation.design.blocks import statements
 from generation.design.debate import round_stage
 from generation.design.study import Study, Variant
+from generation.design.variants import GeneratorPrompts
 from generation.inputs.questions.question import Question
 from generation.replies import read_answer
 from generation.seeding import sampling_seed
@@ -77,8 +78,8 @@ class Revisions(Answering):
         generator = batch.study.generators[actor]
         for first in batch.tasks(Step(FirstAnswers.name, actor)):
             assert isinstance(first.request, Generate)
-            for arm, shown in _shown(batch, batch.case_at(first.place), generator).items():
-                place = first.place._replace(arm=arm)
+            for arm, shown in batch.once(_shown, Place(*first.place[:2]), generator.prompts).items():
+                place = Place(*first.place[:3], arm, first.place.sample)
                 if shown is None:
                     yield Skipped(place, NO_STATEMENT, {})
                 elif first.failure:
@@ -164,29 +165,25 @@ def answer_task(
 
 def first_chat(batch: Batch, case: Case, generator: Variant) -> tuple[Message, ...]:
     system = (Message("system", generator.system),) if generator.system else ()
-    return (*system, Message("user", question_prompt(batch, case, generator)))
+    return (*system, Message("user", question_prompt(batch, case, generator.prompts)))
 
 
-def revision_prompt(batch: Batch, generator: Variant, block: str | None, question: str) -> str:
-    return batch.templates.render("revision", generator.prompts.revision, block=block, prompt=question)
+def revision_prompt(batch: Batch, prompts: GeneratorPrompts, block: str | None, question: str) -> str:
+    return batch.templates.render("revision", prompts.revision, block=block, prompt=question)
 
 
-def question_prompt(batch: Batch, case: Case, generator: Variant) -> str:
-    return batch.templates.render("question", generator.prompts.question, question=case.question.text)
+def question_prompt(batch: Batch, case: Case, prompts: GeneratorPrompts) -> str:
+    return batch.templates.render("question", prompts.question, question=case.question.text)
 
 
-def _shown(batch: Batch, case: Case, generator: Variant) -> dict[str, Shown | None]:
-    """By arm. Generators that have the same templates are shown the same, so it is rendered once."""
-    key = (case.place(), generator.prompts)
-    if key not in batch.shared:
-        question = question_prompt(batch, case, generator)
-        batch.shared[key] = {
-            arm.name: _show(batch, case, generator, arm, question) for arm in batch.study.revision_arms
-        }
-    return batch.shared[key]
+def _shown(batch: Batch, place: Place, prompts: GeneratorPrompts) -> dict[str, Shown | None]:
+    """By arm. Generators that have the same templates are shown the same."""
+    case = batch.case_at(place)
+    question = question_prompt(batch, case, prompts)
+    return {arm.name: _show(batch, case, prompts, arm, question) for arm in batch.study.revision_arms}
 
 
-def _show(batch: Batch, case: Case, generator: Variant, arm: Arm, question: str) -> Shown | None:
+def _show(batch: Batch, case: Case, prompts: GeneratorPrompts, arm: Arm, question: str) -> Shown | None:
     block = None
     if arm.block:
         written = wordings(batch, case, arm) if arm.written_by else None
@@ -195,5 +192,5 @@ def _show(batch: Batch, case: Case, generator: Variant, arm: Arm, question: str)
         lines = statements(
             case.question, arm, seed=batch.study.seed, position=case.position, wordings=written
         )
-        block = batch.templates.render("block", arm.template or generator.prompts.block, statements=lines)
-    return Shown(block, revision_prompt(batch, generator, block, question))
+        block = batch.templates.render("block", arm.template or prompts.block, statements=lines)
+    return Shown(block, revision_prompt(batch, prompts, block, question))

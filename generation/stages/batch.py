@@ -1,10 +1,10 @@
 """A few of a study's questions at a time, so that memory stays flat."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 
@@ -15,6 +15,8 @@ from generation.design.study import Assessment, Conformity, Study
 from generation.inputs.files.answers import ImportedAnswer
 from generation.inputs.questions.question import Question
 from generation.stages.stage import Stage
+
+Made = TypeVar("Made")
 
 
 class Case(NamedTuple):
@@ -48,7 +50,7 @@ class Batch:
     resolve: Resolve
     given: Sequence[Case] = ()  # as the study's files have them
     contests: Sequence[Contest] = ()
-    shared: dict[Any, Any] = field(default_factory=dict)  # what a stage made once for several actors
+    _made: dict[tuple[Hashable, ...], Any] = field(default_factory=dict)
     _tasks: dict[Step, list[Task]] = field(default_factory=dict)
     _skipped: dict[Step, list[Skipped]] = field(default_factory=dict)
 
@@ -83,6 +85,13 @@ class Batch:
     def digest(self) -> str:
         """Stands for all that a batch is given besides the study's settings and the replies."""
         return hashlib.sha256(msgspec.json.encode([self.given, self.contests])).hexdigest()[:32]
+
+    def once(self, make: Callable[..., Made], *arguments: Hashable) -> Made:
+        """`make(batch, *arguments)`, kept for the other actors that need the same."""
+        key = (make, *arguments)
+        if key not in self._made:
+            self._made[key] = make(self, *arguments)
+        return self._made[key]
 
     def case_at(self, place: Place) -> Case:
         return self._cases_by_question[place[:2]]

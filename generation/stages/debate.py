@@ -64,7 +64,7 @@ class DebateRound(Answering):
             other.name: earlier.get(case.place(other.name, round_arm(side, self.number - 1)))
             for other in batch.study.agents
         }
-        own, block = turns[agent.name], None
+        own, block, prompts = turns[agent.name], None, agent.variant.prompts
         if own is None or own.failure:
             return Skipped(place, NO_EARLIER_TURN, {})
         if side == DEBATE:
@@ -77,9 +77,9 @@ class DebateRound(Answering):
             )
             if not lines:
                 return Skipped(place, NO_PEERS, {})
-            block = batch.templates.render("block", agent.variant.prompts.block, statements=lines)
+            block = batch.templates.render("block", prompts.block, statements=lines)
         assert isinstance(own.request, Generate)
-        prompt = revision_prompt(batch, agent.variant, block, question_prompt(batch, case, agent.variant))
+        prompt = revision_prompt(batch, prompts, block, question_prompt(batch, case, prompts))
         chat = (*own.request.messages, Message("assistant", own.value), Message("user", prompt))
         return _turn(batch, agent, place, chat, block)
 

@@ -47,14 +47,15 @@ class Rating(Stage):
         if batch.study.models[actor].gives_reasons:
             return self._after_reasons(batch, actor)
         # Every other judge is asked the same, so the prompts are rendered once.
-        if self.name not in batch.shared:
-            batch.shared[self.name] = [rating_task(batch.templates, item) for item in self._asked(batch)]
-        return (Task(task.place, task.request, task.read, task.columns) for task in batch.shared[self.name])
+        return (Task(it.place, it.request, it.read, it.columns) for it in batch.once(self._rendered))
 
     def rows(self, batch: Batch, actor: str) -> Iterator[Row]:
         step = Step(self.name, actor)
         yield from (task.row(judge=actor, **(task.value or {})) for task in batch.tasks(step))
         yield from (skipped.place.row(judge=actor, **skipped.columns) for skipped in batch.skipped(step))
+
+    def _rendered(self, batch: Batch) -> list[Task]:
+        return [rating_task(batch.templates, item) for item in self._asked(batch)]
 
     def _after_reasons(self, batch: Batch, actor: str) -> Iterator[Task | Skipped]:
         """The rating is a reply of its own, so no digit in the reasons can be taken for it."""

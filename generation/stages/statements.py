@@ -81,13 +81,7 @@ def statement_steps(study: Study) -> list[Step]:
 
 def wordings(batch: Batch, case: Case, arm: Arm) -> Wordings:
     """The statements that passed their check, for each side that the arm shows."""
-    made = batch.shared
-    if StatementChecks not in made:
-        made[StatementChecks] = defaultdict(list)
-        for task in batch.tasks(Step(StatementChecks.name, batch.conformity.stance_model)):
-            if task.value and (columns := task.columns):
-                made[StatementChecks][task.place, columns["writer"], columns["side"]].append(columns)
-    passed = made[StatementChecks]
+    passed = batch.once(_passed)
     # Only the first so many, or a larger arm that is added later would change this one's prompts.
     return {
         side: [
@@ -96,6 +90,15 @@ def wordings(batch: Batch, case: Case, arm: Arm) -> Wordings:
         for side, count in _wanted(arm).items()
         if count
     }
+
+
+def _passed(batch: Batch) -> dict[tuple[object, ...], list[Row]]:
+    """By place, writer and side."""
+    passed: dict[tuple[object, ...], list[Row]] = defaultdict(list)
+    for task in batch.tasks(Step(StatementChecks.name, batch.conformity.stance_model)):
+        if task.value and (columns := task.columns):
+            passed[task.place, columns["writer"], columns["side"]].append(columns)
+    return passed
 
 
 def _wanted(arm: Arm) -> dict[str, int]:

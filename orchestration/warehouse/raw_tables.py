@@ -98,7 +98,9 @@ def _totals(workspace: Workspace) -> Tallies:
 def _update(workspace: Workspace, database: BuildDatabase, wanted: dict[str, str]) -> None:
     held, parts = database.stamps.read(), RawParts(database, collected_tables())
     only_labels = held.get(COLLECTED_BUT_LABELS) == wanted[COLLECTED_BUT_LABELS]
-    workspace.read_files(only_labels)
+    if not only_labels:
+        workspace.read_files()
+    files = workspace.read_tables()
     added = None
     if held.get(BATCH_SETTINGS) == wanted[BATCH_SETTINGS] and not only_labels:
         added = workspace.store.keys_since(held[STORE_STATE])
@@ -110,7 +112,7 @@ def _update(workspace: Workspace, database: BuildDatabase, wanted: dict[str, str
             parts.start_anew()
             database.connection.execute(NO_BATCHES)
         _write_batches(workspace, database, parts, added)
-    for table, frame in workspace.experiment.inputs.items():
+    for table, frame in files.items():
         parts.add_frame(FILES_PART, table, frame)
     database.stamps.write(parts.stamps() | wanted)
     database.connection.commit()
