@@ -1,5 +1,6 @@
 """The `asch` command."""
 
+import atexit
 import gc
 import os
 import sys
@@ -208,6 +209,8 @@ def main() -> None:
     require_supported_system()
     arguments = [argument for argument in sys.argv[1:] if argument != "--debug"]
     gc.set_threshold(100_000)  # at the default of 700, a fifth of a run goes on looking for cycles
+    atexit.register(gc.freeze)  # or Python would search all that is loaded for cycles as it exits
+    sys.setswitchinterval(0.0005)  # by default, a thread that returns from DuckDB waits 5 ms for its turn
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     os.environ.setdefault("TRANSFORMERS_NO_ADVISORY_WARNINGS", "1")  # a tokenizer needs no PyTorch
     try:

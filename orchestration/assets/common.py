@@ -30,14 +30,20 @@ def table_key(name: str) -> dg.AssetKey:
     return dg.AssetKey(name.split("."))
 
 
-def table_result(database: BuildDatabase, name: str) -> dg.MaterializeResult:
-    # A table, because Dagster would render a model's text if the preview were Markdown.
-    records = [dg.TableRecord(row) for row in database.preview(name)]
-    metadata: dict[str, Any] = {"dagster/row_count": database.row_count(name)}
-    if records:
-        metadata["preview"] = dg.MetadataValue.table(records)
-    version = dg.DataVersion(database.stamps.read()[name])
-    return dg.MaterializeResult(asset_key=table_key(name), metadata=metadata, data_version=version)
+def table_results(database: BuildDatabase, names: Sequence[str]) -> list[dg.MaterializeResult]:
+    stamps, metadata = database.stamps.read(), dict[str, dict[str, Any]]()
+
+    def describe(database: BuildDatabase, name: str) -> None:
+        metadata[name] = {"dagster/row_count": (count := database.row_count(name))}
+        if count:  # as a table, because Dagster would render a model's text if the preview were Markdown
+            records = [dg.TableRecord(row) for row in database.preview(name)]
+            metadata[name]["preview"] = dg.MetadataValue.table(records)
+
+    database.in_parallel(dict.fromkeys(names, ()), describe)
+    return [
+        dg.MaterializeResult(table_key(name), metadata[name], data_version=dg.DataVersion(stamps[name]))
+        for name in names
+    ]
 
 
 def warning(

@@ -14,10 +14,12 @@ SECONDS_TO_WAIT_FOR_THE_UI = 30
 
 
 class HeldEventLog(SqliteEventLogStorage):
-    """The same files. Dagster's own class connects, and compiles its SQL, again for every statement."""
+    """The same files. Dagster's own class connects, compiles and reads the schema again for each event."""
 
     def __init__(self, base_dir: str, inst_data: Any = None) -> None:
         self._engines: dict[str, sqlalchemy.Engine] = {}
+        self._tables: set[str] = set()
+        self._columns: set[str] = set()  # of the table of assets
         super().__init__(base_dir, inst_data)
 
     @classmethod
@@ -25,7 +27,14 @@ class HeldEventLog(SqliteEventLogStorage):
         return cls(inst_data=inst_data, **config_value)
 
     def has_table(self, table_name: str) -> bool:
-        return sqlalchemy.inspect(self._engine("index")).has_table(table_name)
+        if table_name not in self._tables:
+            self._tables.update(sqlalchemy.inspect(self._engine("index")).get_table_names())
+        return table_name in self._tables
+
+    def _has_asset_key_col_on_connection(self, conn: sqlalchemy.Connection, column_name: str) -> bool:
+        if column_name not in self._columns and super()._has_asset_key_col_on_connection(conn, column_name):
+            self._columns.add(column_name)
+        return column_name in self._columns
 
     def dispose(self) -> None:
         for engine in self._engines.values():

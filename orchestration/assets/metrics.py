@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 
 import dagster as dg
 
-from orchestration.assets.common import session_of, table_key, table_result, warning
-from orchestration.warehouse.fits import FIT_TABLES
+from orchestration.assets.common import session_of, table_key, table_results, warning
+from orchestration.warehouse.fits import before_fits
 from orchestration.warehouse.metrics import build_metrics, raise_problems
 from orchestration.warehouse.nodes import Node
 from orchestration.warehouse.project import Project
@@ -40,13 +40,11 @@ def _model_spec(name: str, node: Node) -> dg.AssetSpec:
 
 def metric_assets(project: Project) -> list[dg.AssetsDefinition]:
     """Two passes, because Stan reads some of the models and others read Stan's results."""
-    after = {f"raw.{table}" for table in FIT_TABLES}
+    early = before_fits(project)
     passes: dict[str, dict[str, dg.AssetSpec]] = {"dbt_before_stan": {}, "dbt_after_stan": {}}
     for name, node in project.nodes.items():
         if not node.is_test:
-            if node.own_file or after.intersection(node.parents):
-                after.add(name)
-            passes["dbt_after_stan" if name in after else "dbt_before_stan"][name] = _model_spec(name, node)
+            passes["dbt_before_stan" if name in early else "dbt_after_stan"][name] = _model_spec(name, node)
     # A test of several models belongs to the one that is built last.
     order = [name for models in passes.values() for name in models]
     checked = {
@@ -81,7 +79,7 @@ def _dbt_pass(
         audited = ["anchor_audit"] if AUDIT.key in checks else []
         problems = build_metrics(session.workspace, [*chosen, *chosen_tests, *audited], session.progress.note)
         with session.workspace.build_database() as database:
-            results = [table_result(database, name) for name in chosen if name not in problems]
+            results = table_results(database, [name for name in chosen if name not in problems])
             audit = [
                 warning(AUDIT, database.connection.execute(AUDITED).fetchall(), "No judge was audited.")
                 for name in audited

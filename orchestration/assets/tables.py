@@ -8,7 +8,7 @@ from dbt_project.sources import raw_descriptions
 from generation.experiment import Experiment
 from generation.stages import STAGES
 from orchestration.assets.calls import INPUTS
-from orchestration.assets.common import session_of, table_key, table_result, warning
+from orchestration.assets.common import session_of, table_key, table_results, warning
 from orchestration.warehouse import fits
 from orchestration.warehouse.metrics import build_metrics, raise_problems
 from orchestration.warehouse.project import Project
@@ -46,7 +46,7 @@ def raw_assets(experiment: Experiment) -> dg.AssetsDefinition:
         collect(workspace)
         require_complete(workspace)
         with workspace.build_database() as database:
-            results = [table_result(database, f"raw.{table}") for table in collected_tables()]
+            results = table_results(database, [f"raw.{table}" for table in collected_tables()])
         yield from results
 
     return raw_tables
@@ -68,7 +68,7 @@ def stan_fits(context: dg.AssetExecutionContext) -> Iterator[dg.MaterializeResul
     require_complete(session.workspace)
     fits.run_fits(session.workspace, session.progress.note, session.retry_unreadable)
     with session.workspace.build_database() as database:
-        results = [table_result(database, f"raw.{table}") for table in fits.FIT_TABLES]
+        results = table_results(database, [f"raw.{table}" for table in fits.FIT_TABLES])
         outcomes = database.connection.execute("select fit, passed, reason from raw.fits").fetchall()
     yield from results
     yield warning(FIT_CHECK, outcomes, "There is no fit: [fit] turns it off, or there is nothing to fit.")

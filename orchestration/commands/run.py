@@ -4,6 +4,8 @@ import shlex
 import shutil
 import signal
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 from uuid import uuid4
@@ -16,6 +18,8 @@ from orchestration.assets.dagster_home import dagster_home
 from orchestration.calling import check_models, finished_steps
 from orchestration.commands.terminal import console, printable
 from orchestration.progress import Reporter, reporting
+from orchestration.warehouse.fits import before_fits
+from orchestration.warehouse.metrics import build_metrics
 from orchestration.warehouse.refresh import only_labels_can_be_new, refresh
 from orchestration.workspace import Workspace, open_workspace
 
@@ -23,6 +27,7 @@ if TYPE_CHECKING:
     from dagster import DagsterInstance
 
 STARTED_HERE = {"asch/command": "run"}
+DAGSTER_MODULES = ("orchestration.definitions", "orchestration.assets.event_log")
 
 
 def run_study(study: Path, retry_failed: bool) -> None:
@@ -42,8 +47,18 @@ def run_study(study: Path, retry_failed: bool) -> None:
             refresh(workspace, errors.print)
         else:
             with reporting(errors) as progress:
+                if not (waiting or retry_failed):
+                    _build_while_dagster_loads(workspace, progress)
                 _materialise(workspace, progress, retry_failed)
     _print_summary(study)
+
+
+def _build_while_dagster_loads(workspace: Workspace, progress: Reporter) -> None:
+    """Its assets then find these models current. One that fails is tried again there, and reported."""
+    with ThreadPoolExecutor(1) as loader:
+        for module in DAGSTER_MODULES:
+            loader.submit(import_module, module)
+        build_metrics(workspace, before_fits(workspace.project), progress.note)
 
 
 def _materialise(workspace: Workspace, progress: Reporter, retry_failed: bool) -> None:

@@ -21,6 +21,9 @@ WANTED_IN_SPAN = """
     select key, completed, outcome from calls semi join wanted using (key)
     where calls.rowid between ? and ? order by calls.rowid
 """
+STATE_BEFORE = """
+    select coalesce(max(rowid), -1) + 1, count(*), sum(hash(hash(key, run_id))) from calls where rowid < ?
+"""
 
 _decode_reply = msgspec.json.Decoder(Reply).decode
 
@@ -34,6 +37,7 @@ class Store:
         self._unwritten: list[tuple[object, ...]] = []
         self._write_error: Exception | None = None
         self._index = KeyIndex()
+        self._states: dict[int, str] = {}
         self._run_id: str | None = None
         self._closing = threading.Event()
         self._writer = threading.Thread(target=self._write_until_closed, daemon=True)
@@ -75,19 +79,23 @@ class Store:
         )
         self._unwritten.append(row)
 
-    def state(self, end: int | None = None) -> str:
+    def state(self) -> str:
         """Differs between two stores even if they hold the same calls, since their runs differ."""
-        [state] = self.query(
-            "select coalesce(max(rowid), -1) + 1, count(*), sum(hash(hash(key, run_id))) from calls "
-            "where rowid < coalesce(?, rowid + 1)",
-            end,
-        )
-        return json.dumps(state)
+        [(end,)] = self.query("select coalesce(max(rowid), -1) + 1 from calls")
+        return self._state_before(end)
+
+    def _state_before(self, end: int) -> str:
+        """It is kept, because calls are only ever added."""
+        if end not in self._states:
+            [state] = self.query(STATE_BEFORE, end)
+            end = state[0]  # less than was asked for, if the store is shorter
+            self._states[end] = json.dumps(state)
+        return self._states[end]
 
     def keys_since(self, state: str) -> pa.Table | None:
         """The keys of the calls that were added to that state. None if the store did not grow from it."""
         end = json.loads(state)[0]
-        if self.state(end) != state:
+        if self._state_before(end) != state:
             return None
         with self._database_lock, damage_explained(self._path):
             return self._connection.sql(f"select key from calls where rowid >= {end:d}").to_arrow_table()

@@ -1,20 +1,26 @@
 """The database that the tables are built in. It follows from the store and the study, so it is disposable."""
 
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from functools import cached_property
+from graphlib import TopologicalSorter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import duckdb
 
 from app.warehouse import NO_EXTENSIONS
-from orchestration.warehouse.stamps import Stamps
+from orchestration.warehouse.stamps import STAMPS_TABLE, Stamps
 
 if TYPE_CHECKING:
     import pandas as pd
 
 MEMORY_LIMIT = "768MB"
+# DuckDB plans a query on one core, and gives each core 122,880 rows. More at once would need more memory.
+AT_ONCE = 2
+SECONDS_BETWEEN_INTERRUPTS = 0.01
 PREVIEW_ROWS = 5
 PREVIEW_CHARACTERS = 120
 
@@ -28,8 +34,9 @@ class BuildDatabase:
 
     def preview(self, table: str) -> list[dict[str, Any]]:
         shortened = f"left(columns(*)::varchar, {PREVIEW_CHARACTERS})"
-        rows = self.connection.sql(f"select {shortened} from (from {table} limit {PREVIEW_ROWS})")
-        return rows.to_arrow_table().to_pylist()
+        rows = self.connection.execute(f"select {shortened} from (from {table} limit {PREVIEW_ROWS})")
+        names = [column[0] for column in rows.description]
+        return [dict(zip(names, row, strict=True)) for row in rows.fetchall()]
 
     def drop(self, name: str) -> None:
         """It may have been a table in one version of Asch and a view in another."""
@@ -39,6 +46,33 @@ class BuildDatabase:
     def _tables(self) -> set[str]:
         listed = self.connection.execute("select schema_name || '.' || table_name from duckdb_tables()")
         return {name for (name,) in listed.fetchall()}
+
+    def in_parallel(
+        self, parents: Mapping[str, Iterable[str]], work: Callable[["BuildDatabase", str], None]
+    ) -> None:
+        """Work on each name after its parents, on a connection of its own: what it defines ends with it."""
+        order = TopologicalSorter({name: parents.keys() & set(parents[name]) for name in parents})
+        order.prepare()
+        ready: deque[str] = deque()
+        running: dict[Future[None], tuple[str, BuildDatabase]] = {}
+        with ThreadPoolExecutor(AT_ONCE) as pool:
+            try:
+                while order.is_active():
+                    ready.extend(order.get_ready())
+                    while ready and len(running) < AT_ONCE:
+                        name, database = ready.popleft(), BuildDatabase(self.connection.cursor())
+                        database._tables = self._tables
+                        running[pool.submit(work, database, name)] = name, database
+                    for finished in wait(running, return_when=FIRST_COMPLETED).done:
+                        name, database = running.pop(finished)
+                        database.connection.close()
+                        finished.result()
+                        order.done(name)
+            finally:
+                for unfinished, (_, database) in running.items():
+                    while wait([unfinished], SECONDS_BETWEEN_INTERRUPTS).not_done:
+                        database.connection.interrupt()  # which stops only the statement of that moment
+                    database.connection.close()
 
     def append_frame(self, table: str, frame: "pd.DataFrame") -> None:
         if len(frame):
@@ -65,7 +99,7 @@ class BuildFile:
     def use(self) -> Iterator[BuildDatabase]:
         if self._connection is None:
             self._connection = duckdb.connect(self.path, config=NO_EXTENSIONS)
-            self._connection.execute(f"set memory_limit = '{MEMORY_LIMIT}'")
+            self._connection.execute(f"set memory_limit = '{MEMORY_LIMIT}'; {STAMPS_TABLE}")
         try:
             with self._connection.cursor() as connection:
                 yield BuildDatabase(connection)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from dbt_project.sources import reset_raw_table
 from generation.errors import RunError
 from orchestration.warehouse.packed_fits import read_packed_fit
+from orchestration.warehouse.project import Project
 from orchestration.warehouse.stamps import FIT_INPUTS
 from orchestration.workspace import Workspace
 from stan.errors import StanError
@@ -18,6 +19,15 @@ OUTPUTS = {
     "ranking": ("ranking_parameters",),
 }
 FIT_TABLES = (*OUTPUTS["latent"], *OUTPUTS["ranking"], "fits")
+
+
+def before_fits(project: Project) -> list[str]:
+    """Asch's models and tests that follow from no fit."""
+    after = {f"raw.{table}" for table in FIT_TABLES}
+    for name, node in project.nodes.items():
+        if node.own_file or after.intersection(node.parents):
+            after.add(name)
+    return [name for name in project.nodes if name not in after]
 
 
 def run_fits(workspace: Workspace, note: Callable[[str], None], retry_failed: bool) -> None:

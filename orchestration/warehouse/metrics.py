@@ -8,7 +8,6 @@ from generation.errors import InputError, RunError
 from orchestration.warehouse.build_database import BuildDatabase
 from orchestration.warehouse.compiled import DataTestError, run_compiled
 from orchestration.warehouse.dbt_runner import invoke_dbt
-from orchestration.warehouse.nodes import Compiled
 from orchestration.warehouse.project import Project
 from orchestration.warehouse.stamps import inputs_key, inputs_stamp
 from orchestration.workspace import Workspace
@@ -21,48 +20,50 @@ def build_metrics(
 ) -> dict[str, str]:
     """Returns what went wrong, by model or test. Only a node that succeeded is stamped."""
     project = workspace.project
-    problems: dict[str, str] = {}
-    own: list[str] = []
     with workspace.build_database() as database, database.all_memory():
         stale = database.stamps.stale_nodes(project, names)
         if not stale:
             return {}
         note(f"Updating {len(stale)} dbt models and tests")
-        stamps = database.stamps.read()
+        build = _Build(project, database.stamps.read())
         database.stamps.clear(map(inputs_key, stale))
-        for name in stale:
-            node = project.nodes[name]
-            if not problems.keys().isdisjoint(node.parents):
-                problems[name] = SKIPPED
-            elif stamps.get(inputs_key(name)) != (inputs := inputs_stamp(project, name, stamps)):
-                stamps |= {inputs_key(name): inputs, name: inputs}
-                if not node.compiled:
-                    own.append(name)
-                    continue
-                try:
-                    stamps |= _build(database, name, node.compiled)
-                except (duckdb.Error, DataTestError) as error:
-                    problems[name] = str(error)
-
-        def stamp(database: BuildDatabase, built: Collection[str]) -> None:
-            keys = [key for name in built if name not in problems for key in (name, inputs_key(name))]
-            database.stamps.write({key: stamps[key] for key in keys})
-
-        stamp(database, [name for name in stale if name not in own])
-    if own:
-        problems |= _build_in_dbt(workspace, own)
+        database.in_parallel({name: project.nodes[name].parents for name in stale}, build.node)
+        database.stamps.write(build.stamps_of(set(stale) - build.left_to_dbt))
+    if build.left_to_dbt:
+        build.problems |= _build_in_dbt(workspace, sorted(build.left_to_dbt))
         with workspace.build_database() as database:
-            stamp(database, own)
-    return problems
+            database.stamps.write(build.stamps_of(build.left_to_dbt))
+    return {name: build.problems[name] for name in stale if name in build.problems}
 
 
-def _build(database: BuildDatabase, name: str, compiled: Compiled) -> dict[str, str]:
-    """Returns a table's stamp. One that comes out as it was leaves its children as they are."""
-    database.drop(f"main.{name}")
-    with database.connection.cursor() as connection:  # what a Python model defines ends with it
-        run_compiled(connection, name, compiled)
-    is_table = compiled.kind in ("table", "python")
-    return {name: database.stamps.of_rows(f"from main.{name}")} if is_table else {}
+class _Build:
+    """A node reads only its ancestors' entries here and writes only its own, so two may be built at once."""
+
+    def __init__(self, project: Project, stamps: dict[str, str]) -> None:
+        self._project, self._stamps = project, stamps
+        self.problems: dict[str, str] = {}
+        self.left_to_dbt: set[str] = set()
+
+    def node(self, database: BuildDatabase, name: str) -> None:
+        node, stamps = self._project.nodes[name], self._stamps
+        if any(parent in self.problems for parent in node.parents):
+            self.problems[name] = SKIPPED
+        elif stamps.get(inputs_key(name)) != (inputs := inputs_stamp(self._project, name, stamps)):
+            stamps[inputs_key(name)] = stamps[name] = inputs
+            if not node.compiled:
+                self.left_to_dbt.add(name)
+                return
+            try:
+                database.drop(f"main.{name}")
+                run_compiled(database.connection, name, node.compiled)
+                if node.compiled.kind in ("table", "python"):  # if it is as it was, so are its children
+                    stamps[name] = database.stamps.of_rows(f"from main.{name}")
+            except (duckdb.Error, DataTestError) as error:
+                self.problems[name] = str(error)
+
+    def stamps_of(self, names: Collection[str]) -> dict[str, str]:
+        built = [name for name in names if name not in self.problems]
+        return {key: self._stamps[key] for name in built for key in (name, inputs_key(name))}
 
 
 def _build_in_dbt(workspace: Workspace, names: Collection[str]) -> dict[str, str]:

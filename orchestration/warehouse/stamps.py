@@ -25,6 +25,7 @@ FIT_INPUTS = {"latent": "int_latent_input", "ranking": "int_ranking_input"}
 COLLECTED, COLLECTED_BUT_LABELS = "raw.*", "raw.* but labels"
 BATCH_SETTINGS, STORE_STATE = "raw.* settings", "raw.* store"
 HISTORY = "study.history"
+STAMPS_TABLE = "create table if not exists stamps (name varchar primary key, stamp varchar)"
 
 
 class StaleError(RunError):
@@ -96,7 +97,6 @@ class Stamps:
 
     def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
         self._connection = connection
-        connection.execute("create table if not exists stamps (name varchar primary key, stamp varchar)")
 
     def read(self) -> dict[str, str]:
         return dict(self._connection.execute("from stamps where stamp is not null").fetchall())
