@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING
 
 from generation.calls.budget import Budget, OverBudget
-from generation.calls.probing import ProbedServer
 from generation.calls.runner import Usage
 from generation.calls.schedule import Schedule
 from generation.calls.tasks import Step
@@ -16,6 +16,9 @@ from generation.stages import STAGES
 from orchestration.progress import Reporter
 from orchestration.warehouse.raw_tables import Tallies, batch_tallies, collect
 from orchestration.workspace import Workspace, about_model
+
+if TYPE_CHECKING:
+    from generation.calls.probing import ProbedServer
 
 
 def with_followers(experiment: Experiment, steps: Iterable[Step]) -> set[Step]:
@@ -134,6 +137,8 @@ class _Calls:
             self.errors.append(error)
 
     def make_ready(self, name: str) -> None:
+        from generation.calls.probing import ProbedServer  # brings aiohttp, which only a call needs
+
         workspace, model = self._workspace, self._workspace.models[name]
         self._unready.add(name)
         with about_model(workspace.study.model_name(name)):

@@ -1,8 +1,7 @@
 """A study's OpenAI-compatible servers: each is probed once, within the budget, and the result is stored."""
 
 import asyncio
-import hashlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 import msgspec
@@ -11,7 +10,8 @@ from msgspec import structs
 from generation.calls import Generate, Reply, Request, Score
 from generation.calls.budget import Budget, call_cost, token_cost
 from generation.calls.runner import Replies
-from generation.calls.tasks import Rows, Step
+from generation.calls.stored_dialects import RESULT_STAGE, dialect_key, stored_dialect
+from generation.calls.tasks import Step
 from generation.design.models import ModelSettings
 from generation.engines.client import Client
 from generation.engines.completions import Completion, complete
@@ -19,36 +19,8 @@ from generation.engines.dialect import RATING_TOKENS, Body, Dialect
 from generation.engines.openai import model_changed
 from generation.engines.probe import Probe, takes_system, tokens_read
 
-CALL_STAGE, RESULT_STAGE = "probe", "probe result"
-_PUBLISHED = (
-    *(
-        "reported_model",
-        "limit_parameter",
-        "obeys_limit",
-        "takes_seed",
-        "seeds",
-        "takes_top_p",
-        "takes_system",
-    ),
-    *("probabilities", "thinks", "reports_usage", "cuts_prompts_to"),
-)
+CALL_STAGE = "probe"
 _SMALLEST_PAID_CONTEXT = 2048  # tokens: no money is spent to prove that a server reads so few
-
-
-def stored_dialect(model: ModelSettings, replies: Replies) -> Dialect | None:
-    key = dialect_key(model)
-    result = replies.lookup([key]).get(key)
-    return (
-        msgspec.json.decode(result.text, type=Dialect) if isinstance(result, Reply) and result.text else None
-    )
-
-
-def probe_rows(models: Mapping[str, ModelSettings], replies: Replies) -> Iterator[Rows]:
-    for name, model in models.items():
-        if dialect := stored_dialect(model, replies):
-            row = {column: getattr(dialect, column) for column in _PUBLISHED}
-            row |= {"constrained_by": dialect.constraint, "room_to_think": dialect.room_to_think(model)}
-            yield "probes", [row | {"model": name}]
 
 
 class ProbedServer:
@@ -115,8 +87,3 @@ class ProbedServer:
             completion = asyncio.run(send(self._model.url))
             self.record(completion.reply)
         return completion
-
-
-def dialect_key(model: ModelSettings) -> str:
-    identity = msgspec.json.encode(model.identity(), order="sorted")
-    return hashlib.sha256(RESULT_STAGE.encode() + identity).hexdigest()[:32]

@@ -7,9 +7,9 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from generation.calls.budget import Budget, OverBudget
-from generation.calls.probing import ProbedServer
 from generation.calls.runner import Runner, Usage
 from generation.calls.tasks import Step, Task
 from generation.design.models import ModelSettings
@@ -20,6 +20,9 @@ from generation.errors import InputError, RunError
 from generation.experiment import Experiment
 from generation.stages import step_title
 from processes.waiting import reported
+
+if TYPE_CHECKING:
+    from generation.calls.probing import ProbedServer
 
 SECONDS_TO_WIND_DOWN = 5
 
@@ -59,7 +62,7 @@ class Schedule:
         models: Mapping[str, ModelSettings],
         runner: Runner,
         *,
-        servers: Mapping[ModelSettings, ProbedServer],
+        servers: Mapping[ModelSettings, "ProbedServer"],
         budget: Budget,
         log_folder: Path,
         advance: Callable[[Step, int], None],

@@ -10,7 +10,7 @@ from rich import box
 from rich.table import Column, Table
 
 from generation.calls.planning import USUAL_THINKING_TOKENS, StepPlan, plan_steps
-from generation.calls.probing import stored_dialect
+from generation.calls.stored_dialects import stored_dialect
 from generation.calls.tasks import Step
 from generation.design.debate import TURN
 from generation.design.rubrics import QUALITY

@@ -10,8 +10,8 @@ import pyarrow as pa
 from msgspec import structs
 
 from generation.calls import Failure, Reply
-from generation.calls.probing import RESULT_STAGE, dialect_key
 from generation.calls.runner import request_keys
+from generation.calls.stored_dialects import RESULT_STAGE, dialect_key
 from generation.calls.tasks import Step, Task
 from generation.engines.redaction import without_key
 from orchestration.packing.local_names import LocalNames

@@ -10,7 +10,7 @@ import msgspec
 import pyarrow as pa
 
 from dbt_project.sources import raw_columns
-from generation.calls.probing import probe_rows
+from generation.calls.stored_dialects import probe_rows
 from generation.calls.tasks import NOT_RUN, Rows, Step, Task
 from generation.stages import STAGES, step_title
 from generation.stages.raw_rows import batch_rows, study_rows
