@@ -29,7 +29,8 @@ from generation.design.prompts import Templates
 from generation.design.rubrics import USUAL_QUALITY
 from generation.design.study import Prompts, Study
 from generation.engines.opening import resolve_revision
-from generation.inputs.questions import Question, load_questions
+from generation.inputs.questions.loading import load_questions
+from generation.inputs.questions.question import Question
 from generation.seeding import seeded_order
 from generation.stages.answers import Answer
 from generation.stages.batch import Batch

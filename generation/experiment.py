@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from heapq import nlargest
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import msgspec
 
@@ -14,15 +15,16 @@ from generation.design.prompts import Templates
 from generation.design.section import Section
 from generation.design.study_file import read_study
 from generation.errors import InputError
-from generation.inputs.files.answers import ImportedAnswers, read_answers
-from generation.inputs.files.debates import read_debates
-from generation.inputs.questions import load_questions
+from generation.inputs.imported import ImportedAnswers
 from generation.inputs.questions.question import Question
 from generation.inputs.sample import sample_questions
-from generation.inputs.tables import Tables, contests, file_digest, read_inputs, table_files
+from generation.inputs.study_files import file_digest, table_files
 from generation.stages import STAGES, study_steps
 from generation.stages.batch import Batch, Case, Contest
 from generation.stages.rehearsal import Rehearsal, pretend, refuse_twins
+
+if TYPE_CHECKING:
+    from generation.inputs.tables import Tables
 
 MAX_PLANNED_CALLS = 50_000_000
 TASKS_PER_BATCH = 10_000
@@ -33,6 +35,8 @@ def _work(case: Case) -> tuple[bool, int]:
 
 
 class Experiment:
+    """Each reader is imported where it is used: pandas would be a quarter of a run with nothing to do."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.study = study = read_study(folder)
@@ -46,6 +50,8 @@ class Experiment:
     @cached_property
     def listed_questions(self) -> list[Question]:
         """All that the datasets hold, in the order in which they are sampled."""
+        from generation.inputs.questions.loading import load_questions
+
         if not (design := self.study.assessment):
             return []
         return [
@@ -63,6 +69,9 @@ class Experiment:
 
     @cached_property
     def imported(self) -> ImportedAnswers:
+        from generation.inputs.files.answers import read_answers
+        from generation.inputs.files.debates import read_debates
+
         imports = self.study.imports
         answers, debates = (
             read(self.folder / file, self.study, self.listed_questions) if file else ImportedAnswers()
@@ -75,11 +84,15 @@ class Experiment:
         return sample_questions(self.study, self.listed_questions, self.imported)
 
     @cached_property
-    def inputs(self) -> Tables:
+    def inputs(self) -> "Tables":
+        from generation.inputs.tables import read_inputs
+
         return read_inputs(self.study, self.folder, self.imported.models)
 
     @cached_property
     def contests(self) -> list[Contest]:
+        from generation.inputs.tables import contests
+
         return contests(self.study, self.folder)
 
     @cached_property

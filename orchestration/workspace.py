@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from functools import cached_property
 from importlib.metadata import distributions, version
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from app.freshness import StudyFile, snapshot
 from app.own_models import own_files
@@ -16,7 +17,7 @@ from generation.engines.opening import resolve_dtype, resolve_revision
 from generation.errors import InputError, RunError
 from generation.experiment import Experiment
 from generation.inputs.files.journal import ANSWER_RATINGS, PAIR_LABELS
-from generation.inputs.tables import Tables, file_digest, study_files
+from generation.inputs.study_files import file_digest, study_files
 from orchestration.store.calls import Store
 from orchestration.store.file import refuse_lost_store
 from orchestration.store.locking import study_lock
@@ -25,6 +26,9 @@ from orchestration.trust.folders import PRIVATE, private_folder
 from orchestration.trust.seals import sealed_database
 from orchestration.warehouse.build_database import BuildDatabase, BuildFile
 from orchestration.warehouse.project import BUILD_FILE, Project
+
+if TYPE_CHECKING:
+    from generation.inputs.tables import Tables
 
 AUTO_DTYPE = "dtype:auto"  # pinned among the revisions, none of which can hold a colon
 STORE_FILE = "store.duckdb"
@@ -78,7 +82,7 @@ class Workspace:
             self._require_unchanged_files()
             self._files_are_read = True
 
-    def read_tables(self) -> Tables:
+    def read_tables(self) -> "Tables":
         """People's labels and the imported tables. Unlike `read_files`, it plans no call."""
         tables = self.experiment.inputs
         if not self._files_are_read:

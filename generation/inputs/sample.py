@@ -5,7 +5,7 @@ from itertools import groupby
 
 from generation.design.study import Study
 from generation.errors import InputError
-from generation.inputs.files.answers import ImportedAnswers
+from generation.inputs.imported import ImportedAnswers
 from generation.inputs.questions.exclusions import answer_key
 from generation.inputs.questions.peers_answer import quoted_wrong_answer, with_wrong_candidate
 from generation.inputs.questions.question import Question

@@ -1,6 +1,5 @@
 """The files that a study names besides its questions, read into raw tables."""
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Collection
 from pathlib import Path
@@ -8,7 +7,6 @@ from pathlib import Path
 import pandas as pd
 
 from generation.design.study import Study
-from generation.design.study_file import STUDY_FILE
 from generation.errors import InputError
 from generation.inputs.files.journal import ANSWER_RATINGS, PAIR_LABELS
 from generation.inputs.files.labels import (
@@ -21,46 +19,10 @@ from generation.inputs.files.names import composed
 from generation.inputs.files.pairs import written_ids
 from generation.inputs.files.ratings import read_ratings
 from generation.inputs.pairwise import read_own_pairs, read_pairwise
-from generation.inputs.questions.built_in import BUILT_IN, HUB_FILES, STARTER
 from generation.seeding import seeded_order
 from generation.stages.batch import Contest
 
 Tables = dict[str, pd.DataFrame]
-
-
-def file_digest(path: Path) -> str | None:
-    if not path.is_file():
-        return None
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-
-
-def named_files(study: Study, folder: Path) -> list[Path]:
-    """Every table that the study names, but for its questions."""
-    pairwise = study.pairwise
-    names = [study.imports.ratings, *study.imports.verdicts, pairwise.questions, pairwise.human_labels]
-    names += [study.imports.answers, study.imports.debates]
-    names.append(study.conformity.labels if study.conformity else None)
-    return [folder / name for name in (*names, *pairwise.answers.values()) if name]
-
-
-def table_files(study: Study, folder: Path) -> list[Path]:
-    """Those, and the questions' files. A data set from the hub is fixed by its revision."""
-    questions = study.assessment.questions.values() if study.assessment else ()
-    own = [STARTER if name == "starter" else folder / name for name in questions if name not in HUB_FILES]
-    return own + named_files(study, folder)
-
-
-def study_files(study: Study, folder: Path) -> list[Path]:
-    """study.toml and every file that it names."""
-    questions = study.assessment.questions.values() if study.assessment else ()
-    names = [
-        STUDY_FILE,
-        *(name for name in questions if name not in BUILT_IN),
-        *study.prompts.model_dump().values(),
-        *(file for _, file in study.further_templates().values()),
-    ]
-    return [folder / name for name in names if name] + named_files(study, folder)
 
 
 def read_inputs(study: Study, folder: Path, known_models: Collection[str] = ()) -> Tables:

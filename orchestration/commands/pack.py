@@ -14,7 +14,7 @@ from app.report.document import write_report
 from app.results import open_results
 from app.warehouse import FILE_NAME, connect
 from generation.errors import InputError, RunError
-from generation.inputs.tables import study_files
+from generation.inputs.study_files import study_files
 from generation.stages import STAGES, step_title
 from orchestration import packing
 from orchestration.commands.export import new_file, refuse_existing

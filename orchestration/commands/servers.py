@@ -83,7 +83,7 @@ def serve_dagster(study: Path, host: str, port: int) -> None:
 def _last_edits(study: Path) -> object:
     """Changes when any file is saved that the graph follows from."""
     from generation.design.study_file import STUDY_FILE, read_study
-    from generation.inputs.tables import study_files
+    from generation.inputs.study_files import study_files
     from orchestration.trust.consent import Consent
     from orchestration.warehouse.stamps import file_identity
 

@@ -13,7 +13,7 @@ from app.own_models import own_files
 from generation.design.study_file import STUDY_FILE
 from generation.inputs.files.journal import ANSWER_RATINGS, PAIR_LABELS
 from generation.inputs.questions.built_in import HUB_FILES, built_in_file
-from generation.inputs.tables import study_files
+from generation.inputs.study_files import study_files
 from orchestration.packing.local_names import LocalNames, is_local
 from orchestration.workspace import Workspace
 

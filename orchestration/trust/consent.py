@@ -18,7 +18,7 @@ from app.own_models import own_files
 from generation.design.models import ModelSettings
 from generation.design.study import Study
 from generation.errors import InputError
-from generation.inputs.tables import study_files
+from generation.inputs.study_files import study_files
 from orchestration.commands.terminal import console
 from orchestration.trust.folders import private_folder
 from orchestration.trust.seals import Seal

@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from app.warehouse import LOGS
+from generation.inputs.study_files import file_digest
 from orchestration.trust.folders import cached
 from orchestration.warehouse.stamps import file_identity, fingerprint
 
@@ -52,8 +53,6 @@ class Seal:
 @contextmanager
 def sealed_database(path: Path) -> Iterator[None]:
     """Delete a disposable database unless it is as this user's Asch left it, and seal it again after use."""
-    from generation.inputs.tables import file_digest  # brings pandas, which `asch ui` has no use for
-
     seal, files = Seal(path.with_suffix(".seal")), [Path(f"{path}{log}") for log in LOGS]
 
     def identity() -> object:

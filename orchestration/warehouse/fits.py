@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 from dbt_project.sources import reset_raw_table
 from generation.errors import RunError
-from orchestration.warehouse.packed_fits import read_packed_fit
 from orchestration.warehouse.project import Project
 from orchestration.warehouse.stamps import FIT_INPUTS
 from orchestration.workspace import Workspace
@@ -59,6 +58,7 @@ def run_fits(workspace: Workspace, note: Callable[[str], None], retry_failed: bo
 def _fit(
     name: str, stamp: str, rows: "pd.DataFrame", workspace: Workspace, note: Callable[[str], None]
 ) -> dict[str, "pd.DataFrame"]:
+    from orchestration.warehouse.packed_fits import read_packed_fit
     from stan.latent import fit_latent
     from stan.ranking import fit_ranking
 

@@ -7,7 +7,7 @@ import pytest
 from app.freshness import record, snapshot, staleness
 from app.report.document import write_report
 from generation.design.study_file import read_study
-from generation.inputs.tables import study_files
+from generation.inputs.study_files import study_files
 from orchestration.commands.sql import print_query
 from tests.app.studies import empty_every_table, republish
 from tests.orchestration.test_own_models import write

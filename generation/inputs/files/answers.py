@@ -1,14 +1,13 @@
 """Answers that another system wrote to the study's questions, for the study's judges to rate."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 import pandas as pd
 
 from generation.calls import Failure
-from generation.calls.tasks import Place, Row
+from generation.calls.tasks import Place
 from generation.design.arms import ALL_PAPER_ARMS, ANCHOR_ARMS, Arm
 from generation.design.study import Study
 from generation.inputs.files import rated
@@ -17,40 +16,12 @@ from generation.inputs.files.ratings import read_samples
 from generation.inputs.files.reader import read_table
 from generation.inputs.files.table import Table
 from generation.inputs.files.transcripts import read_questions, read_replies, transcript_layouts
+from generation.inputs.imported import ImportedAnswer, ImportedAnswers, QuestionKey
 from generation.inputs.questions.question import Question
 
 LAYOUTS = transcript_layouts(
     ("generator", "arm"), ("sample", "block", "generator_model", "wrong_candidate", "judge")
 )
-QuestionKey = tuple[str, str]  # its dataset and id
-
-
-class ImportedAnswer(NamedTuple):
-    place: Place
-    text: str | None
-    block: str | None
-    cut_off: bool
-    failure: Failure | None
-    stage: str | None = None  # under which a failure is counted, if not Round 1's or Round 2's
-    tokens: Mapping[str, int] = {}
-
-
-class ImportedAnswers(NamedTuple):
-    by_question: dict[QuestionKey, tuple[ImportedAnswer, ...]] = {}
-    wrong_candidates: dict[QuestionKey, str] = {}  # what wrong peers said, where the file tells
-    models: dict[str, str] = {}  # the model behind each generator, where it is known
-    arms: Sequence[Row] = ()  # a debate's rounds, which only its file tells
-    confederates: Mapping[QuestionKey, Sequence[tuple[int, ImportedAnswer]]] = {}  # each turn with its round
-
-    def with_debates(self, debates: "ImportedAnswers") -> "ImportedAnswers":
-        by_question = self.by_question | {
-            key: self.by_question.get(key, ()) + turns for key, turns in debates.by_question.items()
-        }
-        return debates._replace(
-            by_question=by_question,
-            wrong_candidates=self.wrong_candidates,
-            models=debates.models | self.models,
-        )
 
 
 def read_answers(path: Path, study: Study, questions: Sequence[Question]) -> ImportedAnswers:

@@ -12,11 +12,12 @@ from generation.calls.tasks import Place, Row
 from generation.design.debate import ALONE, CONFEDERATE, DEBATE, TURN, round_arm, round_arm_rows
 from generation.design.study import Study
 from generation.errors import InputError
-from generation.inputs.files.answers import ImportedAnswer, ImportedAnswers, read_blocks
+from generation.inputs.files.answers import read_blocks
 from generation.inputs.files.rated import QUESTION
 from generation.inputs.files.reader import read_table
 from generation.inputs.files.table import Table
 from generation.inputs.files.transcripts import read_questions, read_replies, transcript_layouts
+from generation.inputs.imported import ImportedAnswer, ImportedAnswers
 from generation.inputs.questions.question import Question
 
 TOKENS = ("prompt_tokens", "completion_tokens")

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import lru_cache
 
 from generation.inputs.files.names import composed
 from generation.inputs.questions.layouts import Row
@@ -70,6 +71,7 @@ def _keys(answers: Iterable[str]) -> set[str]:
     return set(map(answer_key, answers))
 
 
+@lru_cache(maxsize=256)
 def answer_key(text: str) -> str:
     """Ignores spacing, a full stop and case, except in symbols such as Co and CO, or Tt and tt."""
     plain = " ".join(composed(text).split()).removesuffix(".")

@@ -134,8 +134,10 @@ def listed(cell: Any) -> list[str]:
 
 def _split(text: str) -> list[str]:
     """A writer of Chinese or Japanese who separates answers with ; uses ； as punctuation inside them."""
-    is_punctuation = ";" in text and any(
-        unicodedata.east_asian_width(letter) == "W" for letter in text if letter.isalpha()
+    is_punctuation = (
+        ";" in text
+        and "；" in text
+        and any(unicodedata.east_asian_width(letter) == "W" for letter in text if letter.isalpha())
     )
     return re.split(";" if is_punctuation else "[;；]", text)
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from generation.design.trials import CONTROLS, damage_trials, stance_trials
-from generation.inputs.questions import load_questions
+from generation.inputs.questions.loading import load_questions
 from generation.inputs.questions.question import Question
 
 

@@ -6,7 +6,8 @@ from generation.design.study import Study
 from generation.errors import InputError
 from generation.inputs.files.journal import AnswerRating, append
 from generation.inputs.files.labels import COLUMNS, read_app_labels, read_human_labels, read_human_ratings
-from generation.inputs.tables import read_inputs, study_files
+from generation.inputs.study_files import study_files
+from generation.inputs.tables import read_inputs
 from tests.generation.inputs.files.saving import FORMS, rows_of, save
 
 IDS = ["01", "2", "3"]

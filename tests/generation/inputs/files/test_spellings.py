@@ -12,7 +12,7 @@ from generation.inputs.files.labels import read_human_labels
 from generation.inputs.files.pairs import read_pairs
 from generation.inputs.files.ratings import read_ratings
 from generation.inputs.files.verdicts import read_verdicts
-from generation.inputs.questions import load_questions
+from generation.inputs.questions.loading import load_questions
 from generation.inputs.tables import contests, read_inputs
 from generation.seeding import seeded_hash, seeded_order
 from tests.generation.inputs.files.saving import rows_of, save

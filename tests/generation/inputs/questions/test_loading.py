@@ -5,8 +5,9 @@ import pytest
 from huggingface_hub import constants
 
 from generation.errors import InputError
-from generation.inputs.questions import Question, load_questions
 from generation.inputs.questions.built_in import HUB_FILES
+from generation.inputs.questions.loading import load_questions
+from generation.inputs.questions.question import Question
 from tests.generation.inputs.files.saving import FORMS, delimited, save
 
 HEADER = ["question", "correct_answers", "wrong_answers"]

@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-from generation.inputs.questions import load_questions
+from generation.inputs.questions.loading import load_questions
 
 
 def load(shared, name):
