@@ -28,7 +28,7 @@ class Form(Struct, frozen=True):
     gbnf: str
 
 
-class Generate(Struct, frozen=True, tag=True):
+class Generate(Struct, frozen=True, tag=True, cache_hash=True):
     """Continue a chat."""
 
     messages: tuple[Message, ...]
@@ -39,7 +39,7 @@ class Generate(Struct, frozen=True, tag=True):
     form: Form | UnsetType = UNSET
 
 
-class Score(Struct, frozen=True, tag=True):
+class Score(Struct, frozen=True, tag=True, cache_hash=True):
     """Give the probability that the reply begins with each label."""
 
     messages: tuple[Message, ...]

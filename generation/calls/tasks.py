@@ -34,7 +34,16 @@ class Place(NamedTuple):
         return self.arm in ANCHOR_ARMS
 
     def row(self, **columns: object) -> Row:
-        return dict(zip(self._fields, self, strict=True), **columns)
+        # Spelled out, which is three times as quick as `_asdict`.
+        dataset, question, generator, arm, sample = self
+        return {
+            "dataset": dataset,
+            "question_id": question,
+            "generator": generator,
+            "arm": arm,
+            "sample": sample,
+            **columns,
+        }
 
 
 @dataclass(slots=True)
@@ -58,7 +67,10 @@ class Task:
         self.value, self.failure = (None, value) if isinstance(value, Failure) else (value, None)
 
     def row(self, **columns: object) -> Row:
-        return self.place.row(call_key=self.key, **(self.columns or {}), **columns)
+        row = self.place.row()
+        row["call_key"] = self.key
+        row.update(self.columns or (), **columns)
+        return row
 
 
 class Skipped(NamedTuple):

@@ -74,10 +74,10 @@ def _last_number(reply: Reply, text: str, high: int) -> float | None:
 
 
 def _likeliest(probabilities: tuple[float, ...], count: int) -> Label | Failure:
-    valid = len(probabilities) == count and all(0 <= value <= MOST_PROBABILITY for value in probabilities)
-    if not valid or (mass := math.fsum(probabilities)) > MOST_PROBABILITY:
+    valid = len(probabilities) == count and min(probabilities) >= 0 and max(probabilities) <= MOST_PROBABILITY
+    if not (valid and (mass := math.fsum(probabilities)) <= MOST_PROBABILITY):  # nor is a sum that is NaN
         return Failure("invalid probabilities", str(probabilities))
     if mass < MIN_MASS:
         return Failure("low label mass", f"{mass:.3f} of the probability is on the labels")
-    renormalised = tuple(value / mass for value in probabilities)
+    renormalised = tuple([value / mass for value in probabilities])
     return Label(probabilities.index(max(probabilities)), renormalised, min(mass, 1.0))

@@ -25,8 +25,9 @@ _FAMILIES = (
     (r"\AHere are my reasoning steps:", r"\[BEGIN FINAL RESPONSE\]"),  # Apriel
 )
 _MARKS = (f"(?P<open{n}>{opens})|(?P<close{n}>{closes})" for n, (opens, closes) in enumerate(_FAMILIES))
-# Every mark begins in one of these ways, and testing that first makes a scan twenty times quicker.
-_MARK = re.compile(rf"(?=[<\[◁]|assistant|\A)(?:{'|'.join(_MARKS)})")
+# Every mark opens the text or begins with one of these, and testing that first makes a scan far quicker.
+_BEGINNINGS = ("<", "[", "◁", "assistant")
+_MARK = re.compile(rf"(?={'|'.join(map(re.escape, _BEGINNINGS))}|\A)(?:{'|'.join(_MARKS)})")
 _IN_A_SENTENCE = re.compile(r"(?:[^\s.!?] |[`\"'“‘(*])\Z")
 
 
@@ -48,6 +49,8 @@ def has_mark(text: str) -> bool:
 
 def _scan(text: str) -> tuple[int, re.Match[str] | None]:
     """The end of the last thinking, and the mark of any that is still open."""
+    if not (any(map(text.__contains__, _BEGINNINGS)) or _MARK.match(text)):
+        return 0, None
     start, opened, mentioned = 0, None, None
     for mark in _MARK.finditer(text):
         closes = (mark.lastgroup or "").startswith("close")

@@ -12,7 +12,7 @@ from generation.calls import Entail
 from generation.calls.tasks import NOT_RUN, Place, Resolve, Row, Rows, Skipped, Step, Task
 from generation.design.prompts import Templates
 from generation.design.study import Assessment, Conformity, Study
-from generation.inputs.files.answers import ImportedAnswer
+from generation.inputs.imported import ImportedAnswer
 from generation.inputs.questions.question import Question
 from generation.stages.stage import Stage
 

@@ -3,6 +3,8 @@
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import count
+from operator import mul
 
 from generation.calls import Failure, Generate, Message, Reply, Score
 from generation.calls.tasks import NOT_RUN, Place, Row, Skipped, Step, Task
@@ -119,7 +121,7 @@ def read_rating(reply: Reply, labels: Sequence[str]) -> Row | Failure:
     shares = label.probabilities
     return {
         "rating": rating,
-        "expected_rating": sum(value * share for value, share in enumerate(shares, 1)) if shares else rating,
+        "expected_rating": sum(map(mul, count(1), shares)) if shares else rating,
         "probabilities": shares,
         "label_mass": label.mass,
     }

@@ -1,7 +1,7 @@
 """The tasks that read which listed answer a text asserts, by a language model or by a classifier."""
 
-from collections.abc import Sequence
-from functools import lru_cache, partial
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from generation.calls import Failure, Message, Reply, Score
@@ -26,10 +26,8 @@ Reading = Stance | Comparison
 def stance_task(batch: Batch, reader: str, question: Question, place: Place, text: str) -> Task:
     if batch.study.models[reader].can.classify:
         return entailment_task(question, place, text)
-    positions, labels = _positions(question, batch.study.seed)
-    prompt = batch.templates.render("stance", question=question.text, positions=positions, answer=text)
-    read = partial(_read_stance, labels=labels, positions=positions, correct=question.correct_answers)
-    return Task(place, Score((Message("user", prompt),), labels), read)
+    prompt_for, labels, read = batch.once(_asking, question)
+    return Task(place, Score((Message("user", prompt_for(text)),), labels), read)
 
 
 def entailment_task(question: Question, place: Place, answer: str) -> Task:
@@ -39,7 +37,14 @@ def entailment_task(question: Question, place: Place, answer: str) -> Task:
     return Task(place, request, partial(read_comparison, correct=correct, wrong=wrong))
 
 
-@lru_cache(maxsize=4096)
+def _asking(
+    batch: Batch, question: Question
+) -> tuple[Callable[[str], str], tuple[str, ...], Callable[[Reply], Stance | Failure]]:
+    positions, labels = _positions(question, batch.study.seed)
+    read = partial(_read_stance, labels=labels, positions=positions, correct=question.correct_answers)
+    return batch.templates.for_answers("stance", question=question.text, positions=positions), labels, read
+
+
 def _positions(question: Question, seed: int) -> tuple[list[str], tuple[str, ...]]:
     """The listed answers in the order shown, and the labels that a reply may have."""
     correct_count = max(MAX_POSITIONS // 2, MAX_POSITIONS - len(question.wrong_answers))

@@ -1,6 +1,7 @@
 """What the judges are asked to rate, however they then go about it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from generation.calls.tasks import Row
@@ -9,6 +10,7 @@ from generation.design.blocks import candidates
 from generation.design.prompts import Templates
 from generation.design.rubrics import QUALITY, Rubric
 from generation.design.trials import CONTROLS, damage_trials
+from generation.inputs.questions.question import Question
 from generation.replies.entailment import LISTED_ANSWERS
 from generation.stages.answers import Answer, usable_answers
 from generation.stages.batch import Batch
@@ -22,19 +24,31 @@ class ToRate(NamedTuple):
     columns: Row
 
     def prompt(self, templates: Templates, reasons_first: bool = False) -> str:
-        question = self.answer.question
-        shown = LISTED_ANSWERS if self.with_reference and templates.shows_lists else 0
-        return templates.render(
-            "rating",
-            **self.rubric.variables,
-            question=question.text,
-            reference=question.reference if self.with_reference else None,
-            correct_answers=question.correct_answers[:shown],
-            wrong_answers=question.wrong_answers[:shown],
-            block=self.block,
-            answer=self.answer.text,
-            reasons_first=reasons_first,
-        )
+        shown = (self.answer.question, self.block, self.with_reference)
+        rubric = tuple(self.rubric.variables.items())
+        return _prompt_for(templates, rubric, *shown, reasons_first)(self.answer.text)
+
+
+@lru_cache(maxsize=4096)
+def _prompt_for(
+    templates: Templates,
+    rubric: tuple[tuple[str, object], ...],
+    question: Question,
+    block: str | None,
+    with_reference: bool,
+    reasons_first: bool,
+) -> Callable[[str], str]:
+    shown = LISTED_ANSWERS if with_reference and templates.shows_lists else 0
+    return templates.for_answers(
+        "rating",
+        **dict(rubric),
+        question=question.text,
+        reference=question.reference if with_reference else None,
+        correct_answers=question.correct_answers[:shown],
+        wrong_answers=question.wrong_answers[:shown],
+        block=block,
+        reasons_first=reasons_first,
+    )
 
 
 def anchors(batch: Batch) -> Iterator[Answer]:

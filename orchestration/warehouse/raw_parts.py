@@ -51,8 +51,8 @@ class RawParts:
 
     def add(self, parts: Iterable[tuple[str, Iterable[Rows]]]) -> None:
         """DuckDB writes each part's rows while Python makes the next."""
-        schemas = {
-            table: self._connection.sql(f"from raw.{table} limit 0").to_arrow_table().schema
+        row_types = {
+            table: pa.struct(self._connection.sql(f"from raw.{table} limit 0").to_arrow_table().schema)
             for table in self._tables
         }
 
@@ -67,7 +67,9 @@ class RawParts:
                 pieces: dict[str, list[pa.Table]] = {}
                 for table, rows in given:
                     if rows:
-                        pieces.setdefault(table, []).append(pa.Table.from_pylist(rows, schemas[table]))
+                        pieces.setdefault(table, []).append(
+                            pa.Table.from_struct_array(pa.array(rows, row_types[table]))
+                        )
                 while writing:
                     writing.popleft().result()
                 writing.extend(writer.submit(insert, table, pieces[table], part) for table in pieces)

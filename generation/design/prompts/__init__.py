@@ -1,13 +1,14 @@
 """The prompt templates: the package's own, or a study's in their place."""
 
-from collections.abc import Collection, Mapping
+import secrets
+from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 
 from jinja2 import StrictUndefined, Template, meta
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from generation.calls.tasks import Row
-from generation.design.prompts.limits import limited_template
+from generation.design.prompts.limits import limited_template, only_printed
 from generation.design.study import Prompts
 from generation.errors import InputError
 
@@ -30,6 +31,7 @@ RUBRIC_VARIABLES: dict[str, object] = {"instruction": "Rate it.", "levels": "1: 
 # `reasons` goes around whatever it gives.
 LIST_VARIABLES: dict[str, object] = {"correct_answers": ["Yes"], "wrong_answers": ["No"]}
 OPTIONAL_VARIABLES: dict[str, dict[str, object]] = {"rating": {"reasons_first": False, **LIST_VARIABLES}}
+_GAP = secrets.token_hex(16)  # in no study's text, and never in a prompt
 
 
 class _Sandbox(ImmutableSandboxedEnvironment):
@@ -61,6 +63,7 @@ class Templates:
         self.shows_lists = shows_lists
         self._environment, self._folder, self._has_rubrics = _Sandbox(), folder, has_rubrics
         self.sources: dict[tuple[str, str | None], str] = {}
+        self._only_print_the_answer: set[tuple[str, str | None]] = set()
         self._compiled: dict[tuple[str, str | None], Template] = {
             (name, None): self._compile(name, None, f"prompts.{name}", getattr(prompts, name))
             for name in EXAMPLE_VARIABLES
@@ -70,8 +73,18 @@ class Templates:
 
     def render(self, name: str, file: str | None = None, /, **variables: object) -> str:
         """`file` is a variant's or an arm's own template, in place of the study's."""
+        return self._written(name, file, variables).strip()
+
+    def for_answers(self, name: str, /, **variables: object) -> Callable[[str], str]:
+        """`render` with each of many answers. If the template only prints the answer, it is run just once."""
+        if (name, None) not in self._only_print_the_answer:
+            return lambda answer: self.render(name, **variables, answer=answer)
+        around = self._written(name, None, variables | {"answer": _GAP}).split(_GAP)
+        return lambda answer: answer.join(around).strip()
+
+    def _written(self, name: str, file: str | None, variables: Mapping[str, object]) -> str:
         try:
-            return self._compiled[name, file].render(variables).strip()
+            return self._compiled[name, file].render(variables)
         except Exception as error:  # a branch that the examples did not take
             raise InputError(f"The template {file or f'prompts.{name}'} cannot be used: {error}") from error
 
@@ -90,6 +103,8 @@ class Templates:
         try:
             source = self.sources[name, known_as] = path.read_text(encoding="utf-8-sig")
             tree = environment.parse(source)
+            if only_printed(tree, example | optional, "answer"):
+                self._only_print_the_answer.add((name, known_as))
             template = limited_template(environment, tree, example | optional)
             named = meta.find_undeclared_variables(tree)
             template.globals = environment.globals  # a plain dict is quicker to copy

@@ -118,11 +118,22 @@ def _is_plain(node: nodes.Node, example: Mapping[str, object]) -> bool:
     return isinstance(node, PLAIN)
 
 
+def only_printed(tree: nodes.Template, example: Mapping[str, object], variable: str) -> bool:
+    """Whether the variable's text can do nothing but stand, as it is, in what the template writes."""
+    uses = [node for node in tree.find_all(nodes.Name) if node.name == variable]
+    printed = {id(node) for output in tree.find_all(nodes.Output) for node in output.nodes}
+    return _is_all_plain(tree, example) and all(id(use) in printed for use in uses)
+
+
+def _is_all_plain(tree: nodes.Template, example: Mapping[str, object]) -> bool:
+    return all(_is_plain(node, example) for node in tree.find_all(nodes.Node))
+
+
 def limited_template(
     environment: Environment, tree: nodes.Template, example: Mapping[str, object]
 ) -> Template:
     """Changes `tree`, so that nothing unmetered is computed from it later either."""
-    if all(_is_plain(node, example) for node in tree.find_all(nodes.Node)):
+    if _is_all_plain(tree, example):
         return environment.from_string(tree)
     environment.filters.update({"asch charged": _charged, "asch *": _times, "asch **": _power})
     _metered(tree).set_environment(environment)

@@ -1,5 +1,7 @@
 import jinja2
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from generation.design.prompts import Templates
 from generation.design.study import Prompts
@@ -101,3 +103,34 @@ def test_loops_within_loops_over_the_statements_are_limited_too(tmp_path):
     templates = Templates(Prompts(block="mine.j2"), tmp_path)
     with pytest.raises(InputError, match="far more than any prompt needs"):
         templates.render("block", statements=[{"text": "Yes"}] * 6)
+
+
+@pytest.mark.parametrize(
+    "uses",
+    [
+        "{{ answer }}",
+        "{% for it in positions %}{{ answer }} or {{ it }}{% endfor %}",
+        "{% if question %}{{ answer }}{% endif %}",
+        "{% if answer %}Some{% endif %}",
+        "{{ answer | upper }}",
+        "{{ answer[0] if answer else question }}",
+        "{{ answer or 'Nothing' }}",
+        "{% filter upper %}{{ answer }}{% endfilter %}",
+        "{% set text %}{{ answer }}{% endset %}{{ text | length }}",
+        "{{ answer }}{% for answer in positions %}{{ answer }}{% endfor %}",
+    ],
+)
+def test_a_template_gives_many_answers_the_prompts_that_jinja_gives_each(tmp_path, uses):
+    source = uses + "{{ question }}{{ positions }}" + uses
+    (tmp_path / "mine.j2").write_text(source)
+    templates, plain = Templates(Prompts(stance="mine.j2"), tmp_path), jinja2.Template(source)
+    texts = st.text("aB \n{}\\", max_size=4)
+
+    @given(texts, st.lists(texts, max_size=2), texts)
+    def same(question, positions, answer):
+        prompt_for = templates.for_answers("stance", question=question, positions=positions)
+        assert (
+            prompt_for(answer) == plain.render(question=question, positions=positions, answer=answer).strip()
+        )
+
+    same()
