@@ -96,6 +96,7 @@ def main() -> None:
         return
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["XDG_CACHE_HOME"] = scratch  # where dbt's compiled SQL is kept
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed Asch is compiled
         tiny = Path(scratch) / "tiny"
         measure("a tiny study, first run after installing", "run", only_the_store(tiny, TINY))
         measure("a tiny study, store to warehouse", "run", only_the_store(tiny, TINY))

@@ -29,6 +29,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from dbt_project.findings.deciding import questions_to_decide
 from dbt_project.findings.formats import FORMATS
+from dbt_project.template_cache import TemplateCache
 
 Row = dict[str, Any]
 About = str | list[Any]
@@ -129,7 +130,11 @@ def with_words(
 
 @cache
 def _templates() -> Environment:
-    templates = Environment(loader=FileSystemLoader(FOLDER / "templates"), undefined=StrictUndefined)
+    templates = Environment(
+        loader=FileSystemLoader(FOLDER / "templates"),
+        undefined=StrictUndefined,
+        bytecode_cache=TemplateCache(),
+    )
     templates.filters.update(
         FORMATS, estimate=_estimate, widened=_widened, furthest=_furthest, to_decide=questions_to_decide
     )

@@ -30,7 +30,9 @@ def table_key(name: str) -> dg.AssetKey:
     return dg.AssetKey(name.split("."))
 
 
-def table_results(database: BuildDatabase, names: Sequence[str]) -> list[dg.MaterializeResult]:
+def table_results(
+    context: dg.AssetExecutionContext, database: BuildDatabase, names: Sequence[str]
+) -> list[dg.MaterializeResult]:
     stamps, metadata = database.stamps.read(), dict[str, dict[str, Any]]()
 
     def describe(database: BuildDatabase, name: str) -> None:
@@ -40,9 +42,10 @@ def table_results(database: BuildDatabase, names: Sequence[str]) -> list[dg.Mate
             metadata[name]["preview"] = dg.MetadataValue.table(records)
 
     database.in_parallel(dict.fromkeys(names, ()), describe)
+    for name in names:
+        context.add_asset_metadata(metadata[name], table_key(name))  # a result's own would be stored twice
     return [
-        dg.MaterializeResult(table_key(name), metadata[name], data_version=dg.DataVersion(stamps[name]))
-        for name in names
+        dg.MaterializeResult(table_key(name), data_version=dg.DataVersion(stamps[name])) for name in names
     ]
 
 

@@ -79,7 +79,7 @@ def _dbt_pass(
         audited = ["anchor_audit"] if AUDIT.key in checks else []
         problems = build_metrics(session.workspace, [*chosen, *chosen_tests, *audited], session.progress.note)
         with session.workspace.build_database() as database:
-            results = table_results(database, [name for name in chosen if name not in problems])
+            results = table_results(context, database, [name for name in chosen if name not in problems])
             audit = [
                 warning(AUDIT, database.connection.execute(AUDITED).fetchall(), "No judge was audited.")
                 for name in audited

@@ -46,7 +46,7 @@ def raw_assets(experiment: Experiment) -> dg.AssetsDefinition:
         collect(workspace)
         require_complete(workspace)
         with workspace.build_database() as database:
-            results = table_results(database, [f"raw.{table}" for table in collected_tables()])
+            results = table_results(context, database, [f"raw.{table}" for table in collected_tables()])
         yield from results
 
     return raw_tables
@@ -68,7 +68,7 @@ def stan_fits(context: dg.AssetExecutionContext) -> Iterator[dg.MaterializeResul
     require_complete(session.workspace)
     fits.run_fits(session.workspace, session.progress.note, session.retry_unreadable)
     with session.workspace.build_database() as database:
-        results = table_results(database, [f"raw.{table}" for table in fits.FIT_TABLES])
+        results = table_results(context, database, [f"raw.{table}" for table in fits.FIT_TABLES])
         outcomes = database.connection.execute("select fit, passed, reason from raw.fits").fetchall()
     yield from results
     yield warning(FIT_CHECK, outcomes, "There is no fit: [fit] turns it off, or there is nothing to fit.")

@@ -27,7 +27,11 @@ if TYPE_CHECKING:
     from dagster import DagsterInstance
 
 STARTED_HERE = {"asch/command": "run"}
-DAGSTER_MODULES = ("orchestration.definitions", "orchestration.assets.event_log")
+DAGSTER_MODULES = (
+    "orchestration.definitions",
+    "orchestration.assets.event_log",
+    "dagster._core.storage.runs",
+)
 
 
 def run_study(study: Path, retry_failed: bool) -> None:

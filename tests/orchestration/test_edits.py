@@ -4,6 +4,8 @@ import hashlib
 import random
 import re
 import shutil
+import subprocess
+import sys
 
 import pytest
 from aiohttp import web
@@ -14,6 +16,7 @@ from generation.inputs.files import journal
 from generation.stages.batch import Batch
 from orchestration.commands.labels import publish_labels
 from orchestration.warehouse import metrics
+from orchestration.warehouse.fits import before_fits
 from orchestration.warehouse.project import Project
 from orchestration.warehouse.raw_tables import collect, collected_tables
 from orchestration.warehouse.refresh import refresh
@@ -136,6 +139,8 @@ def test_any_sequence_of_edits_gives_the_tables_of_a_build_from_nothing(study, s
         call(study, server)
         assert collected(study) == collected(from_nothing(study)), change.__name__
         if turn % 5 == 0:
+            with open_workspace(study, None) as workspace:  # as `asch run` does while Dagster loads
+                assert not metrics.build_metrics(workspace, before_fits(workspace.project), print)
             published(study)
     for change in LABELS:
         change(study, server, chance)
@@ -176,6 +181,10 @@ def test_a_label_builds_what_it_reaches_and_publishes_no_other_edit(study, serve
     publish_labels(study)
     assert len(results(study)["human_ratings"]) == len(before["human_ratings"]) + 1
     assert "judge_accuracy" in built and not {"effects", "answers", "win_rates"} & set(built)
+
+    script = "import sys, atexit; atexit.register(lambda: print(*sys.modules)); import orchestration.__main__"
+    idle = subprocess.check_output([sys.executable, "-c", script, "run", study], text=True)
+    assert {"duckdb", "pandas", "dagster", "aiohttp"} & set(idle.split()) == {"duckdb"}
 
     server.calls.clear()
     edit(study, "limit = 3", "limit = 4")
