@@ -21,6 +21,7 @@ generators = ["smol"]
 judges = ["judge", "smol"]
 classifier = "classifier"
 max_tokens = 12
+audit_questions = 1
 """
 
 
