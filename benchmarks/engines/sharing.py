@@ -11,20 +11,25 @@ import argparse
 import json
 import random
 import tempfile
-from collections.abc import Iterator, Sequence
+import urllib.request
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
+
+import msgspec
 
 from benchmarks.engines.workload import MODEL, cases, rating_tasks, run_asch
 from benchmarks.judges import DATA, TEMPLATES
+from generation.calls import Generate, Request, Score
 from generation.calls.tasks import Step, Task
 from generation.design.debate import round_stage
 from generation.design.models import ModelSettings
 from generation.design.study import Study
 from generation.engines.base import Engine
-from generation.engines.chat import ChatEncoder
-from generation.engines.opening import open_engine
+from generation.engines.dialect import Body, Dialect
+from generation.engines.opening import open_engine, token_encoder
 from generation.engines.prefixes import prefix_tree_size
 from generation.stages import STAGES
 from generation.stages.batch import Batch, Contest
@@ -47,7 +52,9 @@ def study(seed: int, max_tokens: int, work: str) -> Study:
         "debate": {"debate": assessed | {"agents": ["m"] * 3, "rounds": 2}},
         "reasons": {"conformity": assessed | {"generators": ["m"], "reasons_max_tokens": max_tokens}},
     }[work]
-    models = {"m": {"engine": "torch", "model": MODEL, "judging": "reasons"}}
+    models = {
+        "m": {"engine": "torch", "model": MODEL, "judging": "reasons" if work == "reasons" else "digit"}
+    }
     return Study.model_validate({"seed": seed, "models": models, **design})
 
 
@@ -63,19 +70,42 @@ def contests(questions: int, seed: int) -> Iterator[Contest]:
         yield Contest(str(number), asked[number], {s: answers[s][number] for s in SYSTEMS}, position)
 
 
+class Curt(Dialect, frozen=True):
+    """A judge writes its digit and stops. So small a model would run on to the limit."""
+
+    def body(self, settings: ModelSettings, request: Generate | Score) -> Body:
+        limit = {self.limit_parameter: 2} if isinstance(request, Score) else {}
+        return super().body(settings, request) | limit
+
+
+def llama_tokens(url: str, request: Request) -> list[int]:
+    """llama.cpp splits some texts in another way than transformers."""
+
+    def post(path: str, **body: object) -> dict:
+        sent = urllib.request.Request(
+            url + path, msgspec.json.encode(body), {"Content-Type": "application/json"}
+        )
+        with urllib.request.urlopen(sent) as response:
+            return json.load(response)
+
+    prompt = post("/apply-template", messages=request.messages)["prompt"]
+    return post("/tokenize", content=prompt, add_special=True)["tokens"]
+
+
 class Meter:
     """Makes the calls of the steps that are measured, and prints their counts."""
 
-    def __init__(self, settings: ModelSettings, engine: Engine) -> None:
-        self._settings, self._engine = settings, engine
-        self._encoder = ChatEncoder(ModelSettings(engine="torch", model=MODEL))
+    def __init__(
+        self, settings: ModelSettings, engine: Engine, encode: Callable[[Request], list[int]]
+    ) -> None:
+        self._settings, self._engine, self._encode = settings, engine, encode
         self._prompts: list[list[int]] = []
         self._computed = 0
 
     def call(self, name: str, tasks: Sequence[Task]) -> None:
         usage = run_asch(self._settings, self._engine, tasks).usage
         assert all(task.reply for task in tasks), [task.failure for task in tasks if not task.reply]
-        prompts = [self._encoder.tokens(request) for request in {task.request for task in tasks}]
+        prompts = [self._encode(request) for request in {task.request for task in tasks}]
         assert usage.prompt_tokens == sum(map(len, prompts)), "the server tokenizes in another way"
         computed = usage.prompt_tokens - usage.cached_tokens
         _report(name, prompts, computed)
@@ -132,6 +162,7 @@ def main() -> None:
     parser.add_argument("--max-tokens", type=int, default=8)
     parser.add_argument("--slots", type=int, help="llama.cpp's --parallel; by default four that share memory")
     parser.add_argument("--concurrency", type=int)
+    parser.add_argument("--url", help="of an SGLang server that is already running")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
         logs, settings = Path(folder), partial(ModelSettings, engine=options.engine, model=MODEL)
@@ -141,11 +172,13 @@ def main() -> None:
                 llama_server(DATA.parents[1], logs / "log", MODEL, *flags, native=True)
             )
             model = settings(url=f"{server.url}/v1", concurrency=options.concurrency)
+            encode = partial(llama_tokens, server.url)
         else:
-            model = settings(concurrency=options.concurrency)
-        engine = stack.enter_context(closing(open_engine(model, logs)))
+            model = settings(url=options.url, concurrency=options.concurrency)
+            encode = token_encoder(model)
+        engine = stack.enter_context(closing(open_engine(model, logs, SimpleNamespace(dialect=Curt()))))
         for work in options.work:
-            measure(work, Meter(model, engine), options.questions, options.seed, options.max_tokens)
+            measure(work, Meter(model, engine, encode), options.questions, options.seed, options.max_tokens)
 
 
 if __name__ == "__main__":

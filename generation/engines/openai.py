@@ -105,8 +105,10 @@ class OpenAiEngine:
             limit = self._dialect.reply_limit(self._settings, request)
             return SlotJob(partial(answer, request), _text(request), limit)
 
-        requests = (chat_request(request) for group in groups for request in group)
-        concurrency = self._settings.concurrency or slots or _CONCURRENCY
+        requests = [chat_request(request) for group in groups for request in group]
+        # Calls of a token or two end so close together that llama.cpp hands them each other's slots.
+        writes = self._dialect.thinks or any(isinstance(request, Generate) for request in requests)
+        concurrency = self._settings.concurrency or (slots if writes else min(slots, 1)) or _CONCURRENCY
         async with Client(self._settings, self._url) as client:
             if concurrency <= slots:
                 await run_in_slots(map(slot_job, requests), concurrency)

@@ -1,5 +1,6 @@
 import asyncio
 import threading
+import time
 from functools import partial
 from itertools import product
 
@@ -7,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from generation.calls import Generate, Message
+from generation.calls import Generate, Message, Score
 from generation.design.models import ModelSettings
 from generation.engines.opening import token_encoder
 from generation.engines.prefixes import prefix_tree_size
@@ -63,17 +64,18 @@ def test_a_long_prompt_is_computed_again_only_for_much_writing(samples, slots_us
 
 
 @pytest.mark.parametrize(
-    ("owner", "properties", "keys", "in_flight"),
+    ("owner", "properties", "keys", "rates", "in_flight"),
     [
-        ("llamacpp", {"total_slots": 3}, {}, 3),
-        ("llamacpp", {"total_slots": 3}, {"concurrency": 2}, 2),
-        ("llamacpp", {"total_slots": 3}, {"concurrency": 6}, 6),
-        ("llamacpp", (401, {}), {}, 16),
-        ("llamacpp", {"role": "router"}, {}, 16),
-        ("openai", {"total_slots": 3}, {}, 16),
+        ("llamacpp", {"total_slots": 3}, {}, False, 3),
+        ("llamacpp", {"total_slots": 3}, {}, True, 1),
+        ("llamacpp", {"total_slots": 3}, {"concurrency": 2}, True, 2),
+        ("llamacpp", {"total_slots": 3}, {"concurrency": 6}, False, 6),
+        ("llamacpp", (401, {}), {}, False, 16),
+        ("llamacpp", {"role": "router"}, {}, False, 16),
+        ("openai", {"total_slots": 3}, {}, True, 16),
     ],
 )
-def test_only_llama_cpp_gets_a_call_for_each_slot(serve, owner, properties, keys, in_flight):
+def test_only_llama_cpp_gets_a_call_for_each_slot(serve, owner, properties, keys, rates, in_flight):
     together, running, load = threading.Barrier(in_flight, timeout=30), set(), []
 
     def script(body):
@@ -81,14 +83,16 @@ def test_only_llama_cpp_gets_a_call_for_each_slot(serve, owner, properties, keys
         load.append(len(running))
         if next(turns) < in_flight:
             together.wait()
+        time.sleep(0.002)  # so that a call too many would overlap
         running.remove(id(body))
         return completion()
 
     turns = iter(range(48))
+    requests = [Score(asked.messages, ("1", "2")) if rates else asked for asked in questions(48)]
     pages = {"/v1/models": {"data": [{"id": "m", "owned_by": owner}]}, "/props?model=m": properties}
     server = serve(pages, script)
     server.url += "/v1"
-    assert [reply.text for reply in ask(settings_for(server, **keys), questions(48))] == ["2"] * 48
+    assert [reply.text for reply in ask(settings_for(server, **keys), requests)] == ["2"] * 48
     assert max(load) == in_flight
 
 
