@@ -16,10 +16,10 @@ from functools import partial
 from pathlib import Path
 
 import duckdb
-from playwright.sync_api import Browser, Page
+from playwright.sync_api import Browser, Locator, Page
 
 from benchmarks.timing import Took, timed
-from tests.app.serving import PAGES, chromium, drawn, give_name, go_to, served
+from tests.app.serving import PAGES, chromium, drawn, failures, give_name, go_to, nav_link, served
 from tests.app.studies import republish
 from tests.planted import value
 
@@ -43,25 +43,34 @@ def multiply(connection: duckdb.DuckDBPyConnection, times: int) -> None:
             connection.execute(f"insert into {table} select {renamed} from {table} where rowid < {rows}")
 
 
-def open_tab(page: Page, name: str, tab: str) -> None:
-    page.get_by_role("tab", name=tab, exact=True).click()
-    page.wait_for_function("tab => new URLSearchParams(location.search).get('tab') == tab", arg=tab)
+def clicked(page: Page, target: Locator, name: str, **in_url: str) -> Took:
+    """Playwright's search for the target takes longer than some pages do, so it comes before the clock."""
+    target.hover()
+    return timed(lambda: (page.mouse.down(), page.mouse.up(), arrive(page, name, in_url)))
+
+
+def searched(page: Page, name: str, text: str = "no text holds these words") -> Took:
+    page.get_by_role("textbox", name="Search").fill(text)
+    return timed(lambda: (page.keyboard.press("Enter"), arrive(page, name, {"search": text})))
+
+
+def arrive(page: Page, name: str, in_url: dict[str, str]) -> None:
+    """The heading stays the same within a page, but the script rewrites the URL as it starts."""
+    for pair in in_url.items():
+        page.wait_for_function(
+            "([key, value]) => new URL(location).searchParams.get(key) == value", arg=[*pair]
+        )
     drawn(page, name)
-
-
-def search_in_vain(page: Page) -> None:
-    page.get_by_role("textbox", name="Search").press("Enter")
-    page.get_by_text("Nothing matches").wait_for()
 
 
 def tour(page: Page, names: list[str]) -> Iterator[tuple[str, Took]]:
     for name in names:
-        yield name, timed(partial(go_to, page, name))
-        for tab in page.get_by_role("tab").all_inner_texts()[1:]:
-            yield f"{name}: {tab}", timed(partial(open_tab, page, name, tab))
+        yield name, clicked(page, nav_link(page, name), name)
+        for tab in page.get_by_role("tab").all()[1:]:
+            yield f"{name}: {tab.inner_text()}", clicked(page, tab, name, tab=tab.inner_text())
         if name in LISTS:
-            page.get_by_role("textbox", name="Search").fill("no text holds these words")
-            yield f"{name}: a search", timed(partial(search_in_vain, page))
+            yield f"{name}: a search", searched(page, name)
+        assert not failures(page)
 
 
 def measure(browser: Browser, study: Path, visits: int) -> None:

@@ -84,8 +84,12 @@ def failures(page):
     return page.locator("[data-testid=stException], [data-testid=stAlertContentError]").all_inner_texts()
 
 
+def nav_link(page, heading):
+    return page.get_by_test_id("stTopNavLink").filter(visible=True).get_by_text(heading, exact=True).first
+
+
 def go_to(page, heading):
-    page.get_by_test_id("stTopNavLink").filter(visible=True).get_by_text(heading, exact=True).first.click()
+    nav_link(page, heading).click()
     drawn(page, heading)
 
 
