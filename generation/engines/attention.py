@@ -7,14 +7,14 @@ from transformers import AttentionInterface
 from transformers.integrations.sdpa_attention import sdpa_attention_forward
 
 GROUPED = "asch_grouped"
-_CHUNK = 64  # queries
+_CHUNK = 32  # queries
 
 
 def _attend(module: Any, query: Any, key: Any, value: Any, attention_mask: Any, **options: Any) -> Any:
     scale = options.get("scaling")
     if query.shape[2] == 1:
         return _grouped(query, key, value, attention_mask, scale), None
-    if query.device.type != "cpu":
+    if query.device.type != "cpu" or attention_mask is None:
         return sdpa_attention_forward(module, query, key, value, attention_mask, **options)
     # A few neighbouring tokens of a prefix tree see only a small part of it.
     outputs = []

@@ -4,10 +4,12 @@ import gc
 from typing import Any
 
 import torch
+from transformers import AutoTokenizer
 
 from generation.design.models import ModelSettings
-from generation.engines.cpu_layers import use_bfloat16, use_int8
+from generation.engines.cpu_layers import PackedLinear, replace_linear_layers
 from generation.engines.hub import load
+from generation.engines.int8 import SAMPLE, use_int8
 from generation.errors import InputError
 
 
@@ -45,11 +47,14 @@ def load_weights(auto_class: Any, settings: ModelSettings, auto_dtype: torch.dty
     return model.to(choose_device(settings)).eval()
 
 
-def narrow_linear_layers(model: Any, settings: ModelSettings) -> None:
+def speed_up_linear_layers(model: Any, settings: ModelSettings) -> None:
+    """Those that int8 leaves are packed like any others."""
     if settings.dtype == "int8":
-        use_int8(model)
-    elif model.dtype == torch.bfloat16 and _is_x86_cpu(model.device) and has_bfloat16(model.device):
-        use_bfloat16(model)
+        use_int8(model, load(AutoTokenizer, settings)(SAMPLE, return_tensors="pt"))
+    if _is_x86_cpu(model.device) and (
+        model.dtype == torch.float32 or (model.dtype == torch.bfloat16 and has_bfloat16(model.device))
+    ):
+        replace_linear_layers(model, PackedLinear)
 
 
 def free_memory() -> None:

@@ -12,7 +12,7 @@ from generation.calls import Entail, Reply, Request
 from generation.design.models import ModelSettings
 from generation.engines import failures
 from generation.engines.base import Deliver, Server
-from generation.engines.hardware import choose_device, free_memory, load_weights, narrow_linear_layers
+from generation.engines.hardware import choose_device, free_memory, load_weights, speed_up_linear_layers
 from generation.engines.hub import load
 from generation.errors import InputError
 
@@ -54,7 +54,7 @@ class NliEngine:
         self._model: Any = load_weights(
             AutoModelForSequenceClassification, settings, torch.float32, attn_implementation="eager"
         )
-        narrow_linear_layers(self._model, settings)
+        speed_up_linear_layers(self._model, settings)
         self._batch_tokens = 16384 if self._model.device.type == "cuda" else 1024
         positions = self._model.config.max_position_embeddings
         reserved = 2 if "roberta" in self._model.config.model_type else 0  # its positions start at 2

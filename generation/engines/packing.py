@@ -6,6 +6,7 @@ passes the cache keeps just the last prompt, which holds every prefix that a lat
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import torch
@@ -85,15 +86,33 @@ def prefill(model: Any, prompts: Iterable[Sequence[int]], pass_tokens: int) -> I
             paths.append(path)
             start = end
         distance = positions[kept:, None] - positions
-        logits = model(
-            input_ids=torch.tensor([tokens], device=model.device),
-            position_ids=positions[None, kept:].to(model.device),
-            attention_mask=attention_mask(model, (visible & (distance >= 0))[None], distance[None]),
-            cache=cache,
-            logits_to_keep=torch.stack([path[-1] - kept for path in paths]).to(model.device),
-        ).logits[0]
+        ends = torch.stack([path[-1] - kept for path in paths]).to(model.device)
+        with _last_mlp_only_at(model, ends):
+            logits = model(
+                input_ids=torch.tensor([tokens], device=model.device),
+                position_ids=positions[None, kept:].to(model.device),
+                attention_mask=attention_mask(model, (visible & (distance >= 0))[None], distance[None]),
+                cache=cache,
+                logits_to_keep=ends,
+            ).logits[0]
         for row, branch, slots in zip(logits, branches, paths, strict=True):
             yield Prefilled(row, branch.shared, cache, slots.to(model.device))
+
+
+@contextmanager
+def _last_mlp_only_at(model: Any, ends: torch.Tensor) -> Iterator[None]:
+    """No later layer reads what the last one makes of a prompt's other tokens."""
+    layers = getattr(model.base_model, "layers", None) or [None]
+    mlp: Any = getattr(layers[-1], "mlp", None)
+    if not hasattr(mlp, "down_proj"):  # a mixture of experts takes and returns more than the tokens
+        yield
+        return
+    forward = mlp.forward
+    mlp.forward = lambda states: torch.zeros_like(states).index_copy_(1, ends, forward(states[:, ends]))
+    try:
+        yield
+    finally:
+        del mlp.forward
 
 
 def _passes(prompts: Iterable[Sequence[int]], pass_tokens: int) -> Iterator[list[_Branch]]:

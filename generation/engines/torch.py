@@ -20,7 +20,7 @@ from generation.engines.hardware import (
     free_memory,
     has_bfloat16,
     load_weights,
-    narrow_linear_layers,
+    speed_up_linear_layers,
 )
 from generation.engines.hub import load
 from generation.engines.packable import prepare_to_pack
@@ -62,7 +62,7 @@ class TorchEngine:
                 "%s cannot share the work of its prompts, so it takes them one at a time, which is slower.",
                 settings.model,
             )
-        narrow_linear_layers(self._model, settings)
+        speed_up_linear_layers(self._model, settings)
         self._cuda = self._model.device.type == "cuda"
         self._pass_tokens = 2048 if self._cuda else 384
         limits = (settings.context_length, getattr(config.get_text_config(), "max_position_embeddings", None))

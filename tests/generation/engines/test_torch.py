@@ -10,8 +10,8 @@ import torch
 from generation.calls import Entail, Generate, Message, Score
 from generation.design.models import ModelSettings
 from generation.engines.attention import GROUPED
-from generation.engines.cpu_layers import use_int8
 from generation.engines.decoding import Continuation
+from generation.engines.int8 import use_int8
 from generation.engines.opening import check_model, open_engine, token_encoder
 from generation.errors import InputError
 from generation.replies import read_answer
@@ -80,15 +80,30 @@ def test_narrow_numbers_give_nearly_the_same_probabilities(tmp_path, dtype):
     assert 0 < (narrow - exact).abs().mean() < 0.15 * exact.std(dim=0).mean()
 
 
+@pytest.mark.parametrize(("foreseen", "allowed"), [(False, 0.1), (True, 0.03)])
 @torch.inference_mode()
-def test_int8_keeps_small_inputs_beside_a_huge_one():
+def test_int8_keeps_small_inputs_beside_a_huge_one(foreseen, allowed):
     torch.manual_seed(0)
-    model, inputs = torch.nn.Sequential(torch.nn.Linear(256, 32)), torch.randn(5, 256)
+    model, (inputs, sample) = torch.nn.Sequential(torch.nn.Linear(256, 32)), torch.randn(2, 20, 256)
     inputs[:, 7], model[0].weight[:, 7] = 100, 0
+    if foreseen:
+        sample[:, 7] = 100
     exact = model(inputs)
-    use_int8(model)
+    use_int8(model, {"input": sample})
     # One scale for the row would make steps of 100 / 127, and an error of 23%.
-    assert (model(inputs) - exact).norm() < 0.1 * exact.norm()
+    assert (model(inputs) - exact).norm() < allowed * exact.norm()
+
+
+@torch.inference_mode()
+def test_a_model_that_reads_its_layers_weights_runs_in_float32_and_is_refused_in_int8(tmp_path):
+    model = save_model(tmp_path, "mamba", hidden_size=64)
+    request = Score(chats(1)[0], LABELS)
+    logits = model(torch.tensor([token_encoder(settings_for(tmp_path))(request)])).logits[0, -1]
+    labels = save_tokenizer(tmp_path, "gemma").convert_tokens_to_ids(list(LABELS))
+    (reply,) = ask(settings_for(tmp_path), [request])
+    assert reply.probabilities == pytest.approx(logits.softmax(0)[labels].tolist(), rel=1e-3)
+    with pytest.raises(InputError, match="cannot have dtype"):
+        ask(settings_for(tmp_path, dtype="int8"), [request])
 
 
 @pytest.mark.parametrize("architecture", ARCHITECTURES)
