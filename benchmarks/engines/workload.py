@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import msgspec
+import torch
 
 from benchmarks.judges import CACHE, DATA, TEMPLATES, human_labels, usable
 from generation.calls import Generate, Message
@@ -39,6 +40,7 @@ from generation.stages.to_rate import ToRate
 from orchestration.store.calls import Store
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+JUDGE = "ibm-granite/granite-3.3-2b-instruct"
 PEERS = {
     "lm-eval": (["torch==2.13.0"], ["torch==2.13.0", "lm-eval[hf]"]),
     "inspect": (["inspect-ai", "openai"],),
@@ -89,13 +91,14 @@ def rating_tasks(
     return tasks
 
 
-def revision_tasks(questions: int, seed: int, max_tokens: int) -> list[Task]:
+def revision_tasks(questions: int, seed: int, max_tokens: int, temperature: float = 0.0) -> list[Task]:
     tasks = []
     for case, revisions, answers in cases(questions, seed):
         for first in islice(answers, 4):
             for task in revisions:
                 asked, _, again = task.request.messages
-                request = Generate((asked, Message("assistant", first), again), max_tokens)
+                messages = (asked, Message("assistant", first), again)
+                request = Generate(messages, max_tokens, temperature, len(tasks))
                 tasks.append(Task(case.place(first, task.place.arm), request, read_answer))
     return tasks
 
@@ -115,6 +118,11 @@ def run_asch(settings: ModelSettings, engine: Engine, tasks: Sequence[Task]) -> 
         )
         assert len(store.lookup({task.key for task in tasks})) == usage.calls
         return Measured(time.process_time() - started, usage)
+
+
+def expected_ratings(shares: Sequence[Sequence[float]]) -> torch.Tensor:
+    weights = torch.tensor(shares)
+    return weights @ torch.arange(1.0, weights.shape[1] + 1) / weights.sum(dim=1)
 
 
 def token_report(settings: ModelSettings, tasks: Sequence[Task], usage: Usage) -> str:
