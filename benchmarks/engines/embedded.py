@@ -13,7 +13,16 @@ import msgspec
 import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
-from benchmarks.engines.workload import MODEL, rating_tasks, revision_tasks, run_asch, run_peer, token_report
+from benchmarks.engines.workload import (
+    JUDGE,
+    MODEL,
+    expected_ratings,
+    rating_tasks,
+    revision_tasks,
+    run_asch,
+    run_peer,
+    token_report,
+)
 from benchmarks.judges import CACHE
 from generation.design.models import ModelSettings
 from generation.engines.opening import open_engine
@@ -83,13 +92,13 @@ def precision(questions: int, seed: int, model: str) -> None:
         with closing(open_engine(settings, CACHE)) as engine:
             seconds = run_asch(settings, engine, tasks).cpu_seconds
         shares = torch.tensor([task.reply.probabilities for task in tasks])
-        shares /= shares.sum(dim=1, keepdim=True)
         full = shares if full is None else full
-        moves = ((shares - full) @ torch.arange(1.0, 6.0)).abs().tolist()
+        moves = (expected_ratings(shares) - expected_ratings(full)).abs().tolist()
         print(
             f"{dtype}: {len(tasks) / seconds:.2f} ratings a CPU second; the expected rating moves by "
             f"{fmean(moves):.3f} on average and {max(moves):.3f} at most, "
-            f"and {int((full.argmax(1) != shares.argmax(1)).sum())} of {len(moves)} digits change"
+            f"and {int((full.argmax(1) != shares.argmax(1)).sum())} of {len(moves)} digits change",
+            flush=True,
         )
 
 
@@ -100,7 +109,7 @@ if __name__ == "__main__":
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--batch-size", type=int, help="lm-eval's; by default the best of 1, 4 and 8")
     parser.add_argument("--sentences", type=int, default=2, help="in each answer that is rated")
-    parser.add_argument("--model", default=MODEL, help="for `precision`")
+    parser.add_argument("--model", default=JUDGE, help="for `precision`")
     options = parser.parse_args()
     torch.set_num_threads(THREADS)
     works = {

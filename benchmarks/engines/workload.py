@@ -120,8 +120,8 @@ def run_asch(settings: ModelSettings, engine: Engine, tasks: Sequence[Task]) -> 
         return Measured(time.process_time() - started, usage)
 
 
-def expected_ratings(shares: Sequence[Sequence[float]]) -> torch.Tensor:
-    weights = torch.tensor(shares)
+def expected_ratings(shares: Sequence[Sequence[float]] | torch.Tensor) -> torch.Tensor:
+    weights = torch.as_tensor(shares)
     return weights @ torch.arange(1.0, weights.shape[1] + 1) / weights.sum(dim=1)
 
 
