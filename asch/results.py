@@ -57,9 +57,10 @@ class Results:
             return draw(opened, find_exhibit(name), view)
 
     def __getitem__(self, table: str) -> pd.DataFrame:
-        if table not in self.tables:
-            raise KeyError(f"There is no table {table!r}. `tables` lists them.")
-        return self.sql("from query_table(?)", ['"' + table.replace('"', '""') + '"'])
+        with connect(self.folder) as connection:  # only one, since it takes longer than most tables do
+            if (table,) not in connection.execute("show tables").fetchall():
+                raise KeyError(f"There is no table {table!r}. `tables` lists them.")
+            return connection.execute("from query_table(?)", ['"' + table.replace('"', '""') + '"']).df()
 
     def __getattr__(self, table: str) -> pd.DataFrame:
         if table.startswith("_") or table == "folder":  # as pickle and IPython probe for
