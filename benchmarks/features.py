@@ -9,6 +9,7 @@ the studies that are kept.
 import argparse
 import multiprocessing
 import shutil
+import subprocess
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
@@ -46,7 +47,7 @@ def only_the_store(study: Path) -> Path:
 
 
 def materialise_in_the_ui(study: Path) -> None:
-    ui = DagsterUI(study)
+    ui = DagsterUI(study, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     try:
         print(f"asch ui, until it lists the assets: {timed(lambda: eventually(ui.assets))}")
         print(f"Materialize all: {timed(lambda: (ui.launch(), ui.outcome(runs=1)))}", flush=True)

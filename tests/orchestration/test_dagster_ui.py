@@ -27,10 +27,10 @@ def eventually(find, seconds=400):
 
 
 class DagsterUI:
-    def __init__(self, study):
+    def __init__(self, study, **options):
         self.port, self.children = free_port(), []
         self.url = f"http://127.0.0.1:{self.port}"
-        self.process = subprocess.Popen([*ASCH, "ui", study, "--port", str(self.port)])
+        self.process = subprocess.Popen([*ASCH, "ui", study, "--port", str(self.port)], **options)
 
     def stop(self):
         if self.process.poll() is None:
