@@ -168,14 +168,19 @@ def report(study: Study) -> None:
 def export(
     study: Study,
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A new .zip, .parquet or .jsonl file.")],
+    keep_paths: Annotated[
+        bool, typer.Option("--keep-paths", help="Write the zip even if a text names one of your folders.")
+    ] = False,
 ) -> None:
     """Pack the study for a reviewer (.zip), or write its ratings or debates for another study to import."""
     if file.suffix.lower() == ".zip":
-        from orchestration.commands.pack import pack_study as write
-    else:
-        from orchestration.commands.export import export_ratings as write
+        from orchestration.commands.pack import pack_study
 
-    write(published(study), file)
+        pack_study(published(study), file, keep_paths)
+    else:
+        from orchestration.commands.export import export_ratings
+
+        export_ratings(published(study), file)
 
 
 @cli.command()

@@ -23,6 +23,7 @@ from orchestration.store.file import refuse_lost_store
 from orchestration.store.locking import study_lock
 from orchestration.trust.consent import Consent
 from orchestration.trust.folders import PRIVATE, private_folder
+from orchestration.trust.key_marks import remember_keys
 from orchestration.trust.seals import sealed_database
 from orchestration.warehouse.build_database import BuildDatabase, BuildFile
 from orchestration.warehouse.project import BUILD_FILE, Project
@@ -93,6 +94,7 @@ class Workspace:
         return self.build_file.use()
 
     def begin_run(self, run_id: str) -> None:
+        remember_keys(self.study)
         versions = {name: version(name) for name in RECORDED_PACKAGES if any(distributions(name=name))}
         # Left out in case it is the key itself, pasted by mistake.
         settings = self.study.model_dump(exclude={"models": {"__all__": {"api_key_env"}}})

@@ -10,17 +10,17 @@ from uuid import uuid4
 import pyarrow.parquet as pq
 
 from app.freshness import staleness
+from app.own_models import own_files
 from app.report.document import write_report
 from app.results import open_results
 from app.warehouse import FILE_NAME, connect
 from generation.errors import InputError, RunError
-from generation.inputs.study_files import study_files
 from generation.stages import STAGES, step_title
 from orchestration import packing
 from orchestration.commands.export import new_file, refuse_existing
 from orchestration.commands.terminal import console, printable
 from orchestration.packing.inputs import copy_inputs
-from orchestration.packing.leaks import known_keys, members_holding
+from orchestration.packing.leaks import known_keys, local_paths, members_holding
 from orchestration.packing.local_names import LocalNames
 from orchestration.packing.store import copy_store
 from orchestration.trust.folders import PRIVATE, private_folder
@@ -33,9 +33,13 @@ from orchestration.warehouse.stamps import BATCH_SETTINGS, COLLECTED, COLLECTED_
 from orchestration.workspace import STORE_FILE, Workspace, open_workspace
 
 README = Path(packing.__file__).with_name("README.txt")
+OWN_MODELS = """
+The study has dbt models of its own, in models/ and tests/. They can do whatever a program can, so read
+them first. The run asks before it builds them; outside a terminal, agree with `asch allow .`
+"""
 
 
-def pack_study(study: Path, target: Path) -> None:
+def pack_study(study: Path, target: Path, keep_paths: bool = False) -> None:
     """The tables and the report are made from the packed files, which proves that those are enough."""
     refuse_existing(target)
     note = console(stderr=True).print
@@ -45,10 +49,9 @@ def pack_study(study: Path, target: Path) -> None:
         store = private_folder(copy) / STORE_FILE
         with open_workspace(study, on_wait=note) as workspace:
             _require_finished(workspace, study)
-            keys, files = known_keys(workspace.study), study_files(workspace.study, workspace.folder)
-            names = LocalNames([workspace.folder, Path.home(), *(file.resolve().parent for file in files)])
+            keys, names = known_keys(workspace.study), LocalNames()
             outside = copy_inputs(workspace, copy, names)
-            copy_store(workspace, store, names, keys)
+            copy_store(workspace, store, names)
         # So that only what the new names reach is built again, and no fit. Neither file is packed.
         build = workspace.private / BUILD_FILE
         for file in filter(Path.exists, (build, build.with_suffix(".seal"))):
@@ -58,9 +61,12 @@ def pack_study(study: Path, target: Path) -> None:
         members = _members(copy, store)
         if leak := next(members_holding(keys, members, store), None):
             raise InputError(f"{leak.relative_to(copy)} would hold an API key, so nothing was written.")
-        folders = [f"{it}/" for it in (workspace.folder, Path.home()) if it != it.parent]
-        for member in members_holding(folders, members, store):
-            note(printable(f"{member.relative_to(copy)} has a text that names a folder of this machine."))
+        paths = local_paths([workspace.folder, Path.home(), copy.resolve()], own_files(copy))
+        if not keep_paths and (leak := next(members_holding(paths, members, store), None)):
+            raise InputError(
+                f"{leak.relative_to(copy)} would name a folder of this machine, so nothing was written. "
+                "Take the path out and run the study again, or pass --keep-paths if it belongs there."
+            )
         _write_zip(target, copy, members)
     for file in sorted(outside):
         print(printable(f"From outside the study's folder: {file}"))
@@ -91,6 +97,10 @@ def _make_results(copy: Path) -> None:
         try:
             workspace.begin_run(str(uuid4()))
             refresh(workspace, lambda line: None)
+            with workspace.build_database() as database:
+                was_cut = packed_fits.cut_quoted_errors(database)
+            if was_cut:
+                refresh(workspace, lambda line: None)
         finally:
             if agreement:
                 agreement.unlink()
@@ -103,13 +113,16 @@ def _make_results(copy: Path) -> None:
         for table in results.values("show tables"):
             rows = results.connection.table(f'"{table}"').to_arrow_table()
             pq.write_table(rows, copy / "tables" / f"{table}.parquet")
-    (copy / README.name).write_text(README.read_text().format(version=version("asch")))
+    consent = OWN_MODELS if own_files(copy) else ""
+    (copy / README.name).write_text(README.read_text().format(version=version("asch")) + consent)
 
 
 def _members(copy: Path, store: Path) -> list[Path]:
     files = [path for path in copy.rglob("*") if not path.is_relative_to(copy / PRIVATE)]
     files += [store, *(copy / PRIVATE / packed_fits.FOLDER).rglob("*")]
-    return sorted(path for path in files if path.is_file() and path != copy / FILE_NAME)
+    kept = sorted(path for path in files if path.is_file() and path != copy / FILE_NAME)
+    # Inputs first, so that a leak is reported in the file that it comes from.
+    return sorted(kept, key=lambda path: path.relative_to(copy).parts[0] in ("report", "tables"))
 
 
 def _write_zip(target: Path, copy: Path, members: list[Path]) -> None:

@@ -1,12 +1,9 @@
 """Names that hold on any machine, in place of paths on this one."""
 
-import re
-from collections.abc import Iterable
 from pathlib import Path, PurePath
 
 from generation.inputs.files.harnesses.llmbar import naming_parts
 
-_PATH = re.compile(r"(?<![\w:/.])(?:~|/[\w.@+-]+)(?:/[\w.@+-]+)*/([\w.@+-]+)")
 _BEGINS_A_PATH = ("/", "~/", "../")
 
 
@@ -18,9 +15,7 @@ def is_local(name: str) -> bool:
 class LocalNames:
     """The same path always gets the same name, and two paths never share one."""
 
-    def __init__(self, folders: Iterable[Path]) -> None:
-        """`folders` are recognised inside a message even if they have spaces."""
-        self._folders = sorted({f"{it}/" for it in folders if it != it.parent}, key=len, reverse=True)
+    def __init__(self) -> None:
         self._given: dict[tuple[str, str], str] = {}
 
     def model(self, name: str) -> str:
@@ -28,12 +23,6 @@ class LocalNames:
 
     def file(self, path: Path) -> str:
         return self._under("outside", str(path), "/".join(naming_parts(path)))
-
-    def message(self, text: str) -> str:
-        """With just the last part of each path."""
-        for folder in self._folders:
-            text = text.replace(folder, "/_/")
-        return _PATH.sub(r"\1", text).replace("/_/", "")
 
     def settings(self, value: object) -> object:
         """Of any run, whatever version of Asch recorded them."""

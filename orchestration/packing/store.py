@@ -9,37 +9,30 @@ import msgspec
 import pyarrow as pa
 from msgspec import structs
 
-from generation.calls import Failure, Reply
+from generation.calls import Reply
 from generation.calls.runner import request_keys
 from generation.calls.stored_dialects import RESULT_STAGE, dialect_key
 from generation.calls.tasks import Step, Task
-from generation.engines.redaction import without_key
 from orchestration.packing.local_names import LocalNames
-from orchestration.store.failures import read_failure
+from orchestration.store.failures import read_failure, without_its_words
 from orchestration.store.file import open_store
 from orchestration.workspace import Workspace
 
 
-def copy_store(workspace: Workspace, target: Path, names: LocalNames, secrets: Sequence[str]) -> None:
+def copy_store(workspace: Workspace, target: Path, names: LocalNames) -> None:
     new_keys = _new_keys(workspace, names)
-
-    def cleaned(failure: Failure) -> Failure:
-        detail = names.message(failure.detail)
-        for secret in secrets:
-            detail = without_key(detail, secret) if secret in detail else detail
-        return structs.replace(failure, detail=detail)
 
     def outcome(stage: str, completed: bool, text: str) -> str:
         if not completed:
             # Lasting, or the reviewer's run would try the call again.
             return msgspec.json.encode(
-                structs.replace(cleaned(read_failure(text, True)), lasting=True)
+                structs.replace(without_its_words(read_failure(text, True)), lasting=True)
             ).decode()
         reply = msgspec.json.decode(text, type=Reply)
         # A server may name its model by the file that it loaded.
         changes = {
             "model": reply.model and names.model(reply.model),
-            "fault": reply.fault and cleaned(reply.fault),
+            "fault": reply.fault and without_its_words(reply.fault),
         }
         if stage == RESULT_STAGE and reply.text:
             dialect = json.loads(reply.text)

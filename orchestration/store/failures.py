@@ -3,6 +3,7 @@
 import re
 
 import msgspec
+from msgspec import structs
 
 from generation.calls import Failure
 from generation.engines import failures
@@ -21,6 +22,12 @@ def read_failure(outcome: str, failed_before: bool) -> Failure:
     stored = msgspec.json.decode(outcome, type=_Stored)
     if stored.lasting is not None:
         return Failure(stored.reason, stored.detail, stored.lasting)
-    # The server's words may hold an encoded key, and one that has been replaced since cannot be looked for.
-    status = _STATUS.match(stored.detail)
-    return Failure(stored.reason, status[0] if status else "", failed_before or stored.reason in _OF_THE_CALL)
+    return without_its_words(
+        Failure(stored.reason, stored.detail, failed_before or stored.reason in _OF_THE_CALL)
+    )
+
+
+def without_its_words(failure: Failure) -> Failure:
+    """A server's words may hold any path, or a key that is encoded or has since been replaced."""
+    status = _STATUS.match(failure.detail)
+    return structs.replace(failure, detail=status[0] if status else "")

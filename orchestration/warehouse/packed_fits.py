@@ -9,6 +9,17 @@ import pyarrow.parquet as pq
 from orchestration.warehouse.build_database import BuildDatabase
 
 FOLDER = "fits"
+_QUOTES_AN_ERROR = "(?s)^(Stan stopped|The fit crashed):.*"
+
+
+def cut_quoted_errors(database: BuildDatabase) -> bool:
+    """Stan's and Python's own words name files. Gives whether a fit's reason had any."""
+    [(changed,)] = database.connection.execute(
+        r"update raw.fits set reason = regexp_replace(reason, $1, '\1.') where regexp_matches(reason, $1)",
+        [_QUOTES_AN_ERROR],
+    ).fetchall()
+    database.stamps.write({"raw.fits": database.stamps.of_rows("from raw.fits")})
+    return bool(changed)
 
 
 def write_packed_fit(database: BuildDatabase, private: Path, name: str, tables: Iterable[str]) -> None:
