@@ -30,11 +30,8 @@ def _label(results: Results, review: Review, pair: Pair, index: int) -> None:
     screen = worklist.present(html, review.annotator, review.source, pair, left)
     current = review.winner(pair)
     verdicts = {"Left is better": left, "Tie": "tie", "Right is better": right}
-    with (
-        worklist.pause_after_saving() as paused,
-        st.bottom,
-        st.container(horizontal=True, horizontal_alignment="center"),
-    ):
+    row = f"resting_{screen}" if worklist.rest_after_saving(screen) else "verdicts"
+    with st.bottom, st.container(horizontal=True, horizontal_alignment="center", key=row):
         for shortcut, (name, winner) in enumerate(verdicts.items(), 1):
             st.button(
                 name,
@@ -44,7 +41,6 @@ def _label(results: Results, review: Review, pair: Pair, index: int) -> None:
                 type="primary" if winner == current else "secondary",
                 icon=":material/check:" if winner == current else None,
                 shortcut=str(shortcut),
-                disabled=paused,
             )
         if current is not None:
             withdraw = (screen, partial(review.save, pair, None), index, True)

@@ -1,15 +1,14 @@
 """What the labelling pages share: who is labelling, where they are, and saving only what was on screen."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 
 import streamlit as st
 
 from app.views import controls
 from generation.inputs.files.names import composed
 
-DOUBLE_CLICK_SECONDS = 0.5
+DOUBLE_CLICK_SECONDS = 0.5  # style.css dims the buttons for as long
 
 
 def _start() -> None:
@@ -103,20 +102,24 @@ def present(html: str, *facts: object) -> int:
     return screen
 
 
-@contextmanager
-def pause_after_saving() -> Iterator[bool]:
-    """Whether to draw the buttons disabled, so that a double click cannot label the next item unread."""
-    paused = st.session_state.get("just_saved", False)
-    yield paused
-    if paused:
-        time.sleep(DOUBLE_CLICK_SECONDS)
-        st.session_state["just_saved"] = False
-        st.rerun()
+def rest_after_saving(screen: int) -> bool:
+    """Whether this item takes no label yet, so that a double click cannot label it unread.
+
+    The script must not wait for the rest to end: running it again would undo a click made meanwhile.
+    """
+    if st.session_state.pop("just_saved", False):
+        st.session_state["resting"] = screen, time.monotonic() + DOUBLE_CLICK_SECONDS
+    return _is_resting(screen)
+
+
+def _is_resting(screen: int) -> bool:
+    resting, until = st.session_state.get("resting", (None, 0))
+    return bool(resting == screen and time.monotonic() < until)
 
 
 def submit(screen: int, save: Callable[[], None], index: int, stay: bool = False) -> None:
     """A button's callback. The page moves to the first item waiting only once the label is on disk."""
-    if st.session_state.get("on_screen") != screen:
+    if st.session_state.get("on_screen") != screen or _is_resting(screen):
         return
     try:
         save()

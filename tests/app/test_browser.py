@@ -303,8 +303,6 @@ def test_a_pair_is_labelled_blind_and_can_be_corrected(page, study):
 
     label_as(page, "Review", "tester")
     for button, progress in (("Right is better", "Item 2. 1 of"), ("Withdraw", "Item 1. 0 of")):
-        expect(page.get_by_role("button", name="Tie")).to_be_enabled()  # the pause after a label is over
-        drawn(page, "Review")
         page.get_by_role("button", name="Previous").click()
         expect(page.get_by_role("button", name="Withdraw")).to_be_visible()
         drawn(page, "Review")
@@ -398,15 +396,21 @@ def test_a_hurried_verdict_is_for_the_pair_and_side_on_screen(page, study):
     assert len(saved) == 4 and saved <= set(map(tuple, chosen))
 
 
-def test_a_double_click_labels_one_pair(page, study):
+def test_a_double_click_labels_one_pair_and_previous_needs_no_wait(page, study):
     label_as(page, "Review", "tester")
     page.get_by_role("button", name="Tie").click()
-    # The second click comes just as the next pair does.
-    page.wait_for_function("""() => document.body.innerText.includes('Item 2.')
-        && ([...document.querySelectorAll('button')].find(b => b.innerText.includes('Tie')).click(), true)""")
-    expect(page.get_by_role("button", name="Tie")).to_be_enabled()
+    # The second click comes just as the next pair does, and Previous straight after.
+    page.wait_for_function("""() => {
+        const named = name => [...document.querySelectorAll('button')].find(b => b.innerText.includes(name))
+        if (!document.body.innerText.includes('Item 2.') || named('Previous').disabled) return false
+        const { x, y, width, height } = named('Tie').getBoundingClientRect()
+        document.elementFromPoint(x + width / 2, y + height / 2).closest('button')?.click()
+        named('Previous').click()
+        return true
+    }""")
+    expect(page.get_by_role("button", name="Withdraw")).to_be_visible()
     drawn(page, "Review")
-    assert len(lines(study / "labels.jsonl")) == 1
+    assert "Item 1. 1 of" in page.inner_text("body") and len(lines(study / "labels.jsonl")) == 1
 
 
 HURRIED_RATING = """async ([rating, last]) => {

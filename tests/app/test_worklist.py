@@ -11,6 +11,8 @@ def page():
     st.session_state["shown"] = index = worklist.position(done, st.session_state.get("list"))
     if index is not None:
         screen = worklist.present("<p>An item</p>", index)
+        if st.session_state.get("rests"):
+            worklist.rest_after_saving(screen)
         st.button(
             "Save", on_click=worklist.submit, args=(screen, lambda: done.__setitem__(index, True), index)
         )
@@ -35,3 +37,12 @@ def test_a_skip_holds_only_in_its_own_list():
     assert shown_after(app, "Skip") == [1]
     app.session_state["list"] = "another"
     assert app.run().session_state["shown"] == 0
+
+
+def test_the_next_item_takes_no_label_at_first_and_the_one_before_does(monkeypatch):
+    monkeypatch.setattr("app.views.worklist.DOUBLE_CLICK_SECONDS", 3600)
+    app = AppTest.from_function(page, default_timeout=30)
+    app.session_state["rests"] = True
+    assert shown_after(app.run(), "Save", "Save", "Previous") == [1, 1, 0]
+    monkeypatch.setattr("app.views.worklist.DOUBLE_CLICK_SECONDS", 0)
+    assert shown_after(app, "Save", "Save") == [1, 2]
