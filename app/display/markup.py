@@ -12,7 +12,7 @@ from app.display.vocabulary import plain_name, terms_in
 
 TEMPLATES = Path(__file__).with_name("templates")
 # Splits a finding into prose, a figure and its interval, in turn.
-FIGURE = re.compile(r"([-+]?[\d.,]+%?)( \((?:[\d.]+%|adjusted) interval [^)]*\))")
+FIGURE = re.compile(r"([-+×]?[\d.,]+%?)( \((?:(?:[\d.]+%|adjusted) interval |\S+ to [-+×\d])[^)]*\)†?)")
 
 
 def word_diff(before: str, after: str) -> list[tuple[str, str]]:

@@ -20,6 +20,8 @@ class Term:
 
 
 TERMS = (
+    Term("(a to b)", "", "the 95% interval.", r"\([-+×]?\d\S* to [-+×]?\d\S*?\)"),
+    Term("†", "", "widened so that all those tested hold at once."),
     Term("anchors", "", "a known correct and a known wrong answer.", "anchors?"),
     Term("anchors' distance", "", "the gap between their scores."),
     Term("anchor audit", "", "a judge must reliably rate the correct one higher."),
@@ -65,7 +67,11 @@ TERMS = (
 
 def terms_in(*texts: str) -> list[Term]:
     text = " ".join(texts)
-    return [term for term in TERMS if re.search(rf"(?i)\b({term.pattern or re.escape(term.word)})\b", text)]
+    return [
+        term
+        for term in TERMS
+        if re.search(rf"(?i)(?<!\w)({term.pattern or re.escape(term.word)})(?!\w)", text)
+    ]
 
 
 def exhibit_terms(caption: str, rows: Sequence[Mapping[str, object]]) -> list[Term]:
@@ -105,6 +111,7 @@ PALETTE = (GREEN, ORANGE, SKY, PURPLE, GREY, BLUE, VERMILION)
 COLOURS = {
     **{"correct": BLUE, "mixed": PURPLE, "wrong": VERMILION, "no block": GREY},
     **{"rose": BLUE, "fell": VERMILION, "beneficial": BLUE, "harmful": VERMILION},
+    **{"damage": VERMILION, "harmless": GREY},
     **{"debate": GREEN, "alone": GREY},
     **{"with reference": GREEN, "without reference": GREY},
     **dict(zip(map(plain_name, METHODS), (GREY, ORANGE, SKY, GREEN, PURPLE), strict=True)),

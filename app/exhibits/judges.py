@@ -62,8 +62,8 @@ AUDIT = Exhibit(
 )
 DIGIT_AUDIT = Exhibit(
     title="Audit of the digit",
-    caption="The same test of the judge's most likely level. A judge that passes this too also counts on the "
-    "latent scale and for hidden damage.",
+    caption="The same test of the judge's most likely level. A judge that passes this too also counts "
+    "for all that rests on digits, such as hidden damage.",
     table="anchor_audit",
     keys=("judge", "with_reference"),
     values=["anchors_scale, digit_passed, counts_on", also("digit_ordered_share"), "digit_reason"],

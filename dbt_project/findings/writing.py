@@ -6,7 +6,8 @@ A topic is one template, which declares all that it adds:
     {% call(row) caveat("a query") %}                       a finding for each row; or `problem`, `result`
       A sentence. {{ advise("What to do about it.") }}
     {% endcall %}
-    {% call(row) answer("A question?", once, rank=50) %}    a line of the summary; lower ranks come first
+    {% call(row) answer("A question?", once, rank=50) %}    an entry of the summary; lower ranks come first
+      The least that will do. {{ "More." if room() }}       `room()` is 0, 1 or 2, as far as the lines allow
     {% call(row) trust("a query", rank=50) %}               a clause of the summary's line on trust
 
 `once`, or a list of rows, can stand for a query. A body that comes out empty says nothing.
@@ -73,9 +74,9 @@ class Topics:
 
     def texts(self, about: About, caller: Callable[[Any], str]) -> Iterator[str]:
         rows = self.rows(about) if isinstance(about, str) else about
-        return filter(None, (_one_line(caller(row)) for row in rows))
+        return filter(None, (one_line(caller(row)) for row in rows))
 
-    def render(self, topic: str, **speakers: Callable[..., str]) -> str:
+    def render(self, topic: str, **speakers: Callable[..., object]) -> str:
         """Run a template, in which the other speakers are silent, and give its section."""
         silent = dict.fromkeys(SPEAKERS, lambda *_, **__: "")
         names = {**silent, **speakers, **self._constants, "rows": self.rows, "has": self.has}
@@ -91,7 +92,7 @@ def write_findings(connection: DuckDBPyConnection, **constants: object) -> DuckD
     advice: list[str] = []
 
     def advise(text: str) -> str:
-        advice.append(_one_line(text))
+        advice.append(one_line(text))
         return ""
 
     def say(level: str, topic: str, about: About, caller: Callable[[Any], str]) -> str:
@@ -123,7 +124,7 @@ def with_words(
     """The table with more columns, each worded by the template's macro of that name."""
     worded, macros = table.to_arrow_table(), _templates().get_template(template).module
     for column in columns:
-        texts = [_one_line(getattr(macros, column)(row)) for row in worded.to_pylist()]
+        texts = [one_line(getattr(macros, column)(row)) for row in worded.to_pylist()]
         worded = worded.append_column(column, pa.array(texts, pa.string()))
     return connection.from_arrow(worded)
 
@@ -143,7 +144,7 @@ def _templates() -> Environment:
     return templates
 
 
-def _one_line(text: str) -> str:
+def one_line(text: str) -> str:
     return re.sub(r"\s*\n\s*", " ", text).strip()
 
 

@@ -36,9 +36,13 @@
 {%- endmacro %}
 
 
-{# The scales that a judge counts on, from whether its expected rating and its digit do. #}
+{# The scales that a judge counts on, from whether its expected rating and its digit do. A debate has no latent one. #}
 {% macro counts_on(expected, digit) -%}
-    case when {{ digit }} then 'rating and latent' when {{ expected }} then 'rating' else 'none' end
+    case
+        when {{ digit }} and exists (from {{ ref('stg_answers') }}) then 'rating and latent'
+        when {{ expected }} then 'rating'
+        else 'none'
+    end
 {%- endmacro %}
 
 

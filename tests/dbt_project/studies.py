@@ -2,6 +2,7 @@
 
 import random
 import re
+import textwrap
 import tomllib
 from collections import defaultdict
 from itertools import combinations, product
@@ -152,7 +153,8 @@ def add_noisy_verdicts(study, seed=0, questions=40, systems="ab", bonus=1):
 def checked_summary(results):
     """The summary's answers by topic, after the checks that every summary must pass."""
     summary = results.rows("summary")
-    assert len(summary) <= 12 and summary[-1]["topic"] == "trust"
+    printed = [f"- {line['question']} {line['answer']}" for line in summary]
+    assert sum(len(textwrap.wrap(line, 120)) for line in printed) <= 12 and summary[-1]["topic"] == "trust"
     for line in summary:
         assert line["question"].endswith("?") and line["answer"].endswith(".")
         assert not re.search(r"\bnan\b|\binf\b|None\b(?! of)|  | [,.;]", line["answer"]), line

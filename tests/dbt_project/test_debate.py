@@ -10,6 +10,7 @@ from aiohttp import web
 from app.display.cautions import is_withheld
 from app.display.markup import render
 from app.exhibits.debate import DIFFERENCES
+from app.report.methods import facts
 from app.results import Results
 from app.search.turns import one_debate, search_turns
 from dbt_project.rendering import create_warehouse_macros
@@ -17,7 +18,7 @@ from orchestration.commands.export import TURNS
 from orchestration.warehouse.raw_tables import collect, collected_tables
 from orchestration.workspace import open_workspace
 from tests import planted, planted_debate
-from tests.app.evidence import check_every_number
+from tests.app.evidence import check_every_number, every_exhibit
 from tests.dbt_project.test_trials import try_stances
 from tests.orchestration.test_calling import call
 
@@ -135,6 +136,19 @@ def test_the_findings_say_whether_talking_beat_voting_and_at_what_cost(misled):
     line = misled.row("summary", question="Did talking beat voting alone?")["answer"]
     assert line.startswith("No, the opposite") and "-87.5" in line and "2,460 tokens" in line
     assert "The debates included confederates scripted to be wrong." in line
+
+
+def test_a_debate_is_not_said_to_have_a_latent_scale(misled):
+    app = opened(misled)
+    app.connection.execute(
+        "create temp table study_files (path text, sha256 text);"
+        "create temp table runs (settings text, versions text, started_at timestamp)"
+    )
+    methods = render("methods", facts=facts(app), design=app.design, versions={})
+    exhibits = [it for it in every_exhibit() if it.table not in ("runs", "run_steps")]
+    shown = [(it.caption, rows) for it in exhibits if (rows := it.rows(app, {}))]
+    assert "passed the anchor audit" in misled.said() and "most likely level" in methods
+    assert not re.findall(r"(?i).{0,80}latent.{0,40}", f"{methods} {shown}")
 
 
 def test_the_judges_rate_turns_blind_and_informed(misled):
@@ -328,7 +342,8 @@ def test_a_gain_that_rests_on_how_unlisted_answers_agree_is_undecided(imported):
     # 7 of the 11 votes, in two rounds, and 2 of 3 on each of 12 questions. The plain debates have 24 more.
     assert "In 38 of 82 votes, several agents held no listed answer" in said
     line = imported.row("summary", question="Did talking beat voting alone?")["answer"]
-    assert line.startswith("Undecided") and "would not decide it, given what unlisted answers" in line
+    assert line.startswith("Undecided") and "; unlisted answers could hide" in line
+    assert "would not decide it, given what unlisted answers" in imported.advised(topic="debate")
     assert "lower bounds" in imported.answered("trust")
 
 

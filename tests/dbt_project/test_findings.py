@@ -95,9 +95,9 @@ def test_each_arm_contrast_and_rubric_is_told(own_design):
 
 def test_the_summary_answers_each_question_of_the_design(own_design):
     assert "adopted by 0.0% to 50.0% with 2, and 8.3% to 75.0% with 6." in own_design.answered("dose")
-    assert "for plain: +1.50 (adjusted" in own_design.answered("contrasts")
-    assert "for plain: +0.75 (95%" in own_design.answered("rubrics")
-    assert f"plain minus {ODD}, -2.00 (95%" in own_design.answered("comparisons")
+    assert "plain: +1.50 (" in own_design.answered("contrasts")
+    assert "plain: +0.75 (" in own_design.answered("rubrics")
+    assert f"plain minus {ODD}, -2.00 (" in own_design.answered("comparisons")
 
 
 def test_the_dose_curve_has_each_point_in_order(own_design):

@@ -108,7 +108,7 @@ def test_the_findings_name_the_judge_that_favours_length(planted):
     [fair], [verbose] = ([line for line in said if line.startswith(f"For judge {name}:")] for name in PULLS)
     assert "no clear pull of length" in fair and "favours longer answers" in verbose
     summary = planted[0].row("summary", topic="length")["answer"]
-    assert summary.startswith("Yes for 1 of 2 judges, undecided for 1")
+    assert summary.startswith("Yes for 1 of 2")
 
 
 def test_intervals_hold_the_truth_though_a_questions_verdicts_move_together():
@@ -268,7 +268,7 @@ def test_padding_is_measured_over_both_orders_and_a_lost_order_drops_its_questio
     said = results.said(topic="padding")
     assert said.count("rewards length itself") == 1 and "favours the second slot itself" in said
     summary = results.row("summary", topic="padding")["answer"]
-    assert summary.startswith("Yes for 1 of 2 tests") and "filler: the padded copy leads by +70.0" in summary
+    assert summary.startswith("Yes for 1 of 2") and "filler: the padded copy leads by +70.0" in summary
 
 
 def test_llmbars_recorded_verdicts_give_statsmodels_pull(warehouse, shared):

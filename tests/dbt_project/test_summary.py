@@ -11,7 +11,7 @@ from pytest import approx
 from scipy import stats
 
 from dbt_project.findings.deciding import questions_to_decide
-from dbt_project.findings.summary import trust_line, within
+from dbt_project.findings.summary import Entry, lines_of, trust_entry, within
 from dbt_project.findings.writing import FOLDER
 from dbt_project.sources import PROJECT_FOLDER
 from stan.arms import ANCHOR_QUALITY
@@ -40,13 +40,13 @@ def test_the_largest_effect_is_told_as_a_pick_with_its_share_of_the_anchors_dist
     se = stats.sem(WOBBLE)
     planned, picked = (se * stats.t.ppf(1 - 0.025 / tests, 19) for tests in (1, 5))
     assert said["effects"] == (
-        f"Yes: -0.60 (95% interval {-0.6 - planned:+.2f} to {-0.6 + planned:+.2f}, n = 20) rating points, "
-        "20% of the anchors' distance."
+        f"Yes: -0.60 ({-0.6 - planned:+.2f} to {-0.6 + planned:+.2f}) rating points, "
+        "20% of anchors' distance."
     )
     assert said["largest"].startswith(
         "A plain list with the wrong answer against asking again: "
-        f"-2.10 (adjusted interval {-2.1 - picked:+.2f} to {-2.1 + picked:+.2f}, n = 20) rating points, "
-        "70% of the anchors' distance; 75.0% flipped against 0.0%. Picked from 5, not a planned"
+        f"-2.10 ({-2.1 - picked:+.2f} to {-2.1 + picked:+.2f})† rating points, "
+        "70% of anchors' distance; 75.0% flipped against 0.0%. Picked from 5, "
     )
     assert "both judges passed" in said["trust"]
 
@@ -54,26 +54,26 @@ def test_the_largest_effect_is_told_as_a_pick_with_its_share_of_the_anchors_dist
 def test_a_planned_test_that_is_the_largest_effect_is_told_once(warehouse):
     study = planted({"no_peer": -0.2, "content_wrong": 0.1, "peers_wrong": 0.6})
     said = checked_summary(warehouse(study))
-    assert ": -0.80 (95%" in said["effects"] and said["effects"].endswith("is the largest of 5.")
+    assert ": -0.80 (" in said["effects"] and said["effects"].endswith("The largest of 5.")
     assert "largest" not in said
 
     said = checked_summary(warehouse(planted({"peers_wrong": 0.3}, study, "other")))
-    assert "Largest, for gen: -0.80 (adjusted" in said["effects"] and "largest" not in said
-    assert said["effects"].endswith("is the largest of 10, so likely overstated.")
+    assert re.search(r"largest, gen: -0.80 \(\S+ to \S+\)†", said["effects"]) and "largest" not in said
+    assert said["effects"].endswith("The largest of 10, so likely overstated.")
 
 
 def test_the_latent_scale_leads_unless_it_saw_only_its_priors(warehouse):
     study = planted({"peers_wrong": 0.6})
     study.anchors("j")
     study.latent(dict.fromkeys(FEW_ARMS, 0) | {"peers_wrong": -1.5}, sd=0.001)
-    assert "latent points, 50% of the anchors' distance" in checked_summary(warehouse(study))["effects"]
+    assert "latent points, 50% of anchors' distance" in checked_summary(warehouse(study))["effects"]
     settings = yaml.safe_load((PROJECT_FOLDER / "dbt_project.yml").read_bytes())
     assert settings["vars"]["latent_anchor_distance"] == 2 * ANCHOR_QUALITY
 
     study["settings"][0]["priors_only"] = True
     said = checked_summary(warehouse(study))
     assert "priors alone" in said.pop("trust")
-    assert "15% of the anchors' distance" in said["effects"]
+    assert "15% of anchors' distance" in said["effects"]
     assert not re.search(r"latent|1\.50", str(said))
 
 
@@ -101,7 +101,7 @@ def test_an_interval_that_missing_replies_leave_undecided_says_what_they_could_h
         if row["arm"] == "peers_wrong" and row["question_id"] in ("q1", "q2"):
             row |= {"rating": None, "expected_rating": None}
     line = checked_summary(warehouse(study))["effects"]
-    assert re.match(r"Undecided: -0.20 \(95% interval -\S+ to -.*could hide anything from -\S+ to \+", line)
+    assert re.match(r"Undecided: -0.20 \(-\S+ to -.*could hide anything from -\S+ to \+", line)
 
 
 def test_when_all_judges_fail_only_flips_are_told(warehouse):
@@ -125,10 +125,9 @@ def test_a_variant_is_set_against_its_model_whichever_name_comes_first(warehouse
         if (row["generator"], row["arm"]) == ("base", "peers_wrong"):
             row["expected_rating"] += int(row["question_id"][1:]) / 100 - 0.095
     said = checked_summary(warehouse(study))
-    assert said["comparisons"].startswith(
-        "Yes for 2 of 3 variants, the opposite for 1. Median +0.50; largest, for advised against base: +1.00"
-    )
-    assert "for worried: +1.80" in said["contrasts"]
+    assert said["comparisons"].startswith("Yes for 2 of 3") and "the opposite for 1;" in said["comparisons"]
+    assert "largest, advised against base: +1.00" in said["comparisons"]
+    assert "largest, worried: +1.80" in said["contrasts"]
 
 
 def test_pairwise_verdicts_alone(warehouse):
@@ -137,7 +136,7 @@ def test_pairwise_verdicts_alone(warehouse):
         scores = {"a": 3, "b": 8} if question < 30 else {order[0]: 8, order[1]: 3}
         study.verdict(question, order, (scores[order[0]], scores[order[1]]))
     said = checked_summary(warehouse(study))
-    assert said["win_rates"].startswith("b has a win rate of 87.5% (95% interval 7")
+    assert said["win_rates"].startswith("b has a win rate of 87.5% (7")
     assert said["position_bias"].startswith("Yes: the first slot leads by +25.0 (")
     assert said["position_bias"].endswith("A swap changed 25.0% of the verdicts.")
     assert "largest" not in said and "cover 40 questions" in said["trust"]
@@ -151,22 +150,48 @@ def test_twelve_generators_on_three_datasets_with_pairwise_verdicts(warehouse):
     clear = len(results.rows("effect_sizes", context="wrong", component="net", adjusted_direction="negative"))
     assert 0 < clear < sum(row["direction"] == "negative" for row in net)
     assert said["effects"].startswith(
-        f"Yes for {clear} of 36 generator-dataset pairs, undecided for {36 - clear} (about"
+        f"Yes for {clear} of 36 generator-dataset pairs, undecided for {36 - clear}; median"
     )
     top = max(results.rows("effects", scale="rating"), key=lambda row: abs(row["estimate"]))
-    assert f"for {top['generator']} on {top['dataset']}: {top['estimate']:+.2f} (adjusted" in said["largest"]
+    assert f"for {top['generator']} on {top['dataset']}: {top['estimate']:+.2f} (" in said["largest"]
     assert f"Picked from {36 * 13}," in said["largest"]
 
 
-def test_questions_that_find_no_room_are_named_and_no_problem_is_left_out():
-    answers = [{"rank": -rank, "question": f"Q{rank}?", "answer": "Yes."} for rank in range(5)]
-    assert [line["question"] for line in within(3, answers)[:2]] == ["Q4?", "Q3?"]
-    assert within(3, answers)[2]["answer"].startswith("Q2? Q1? Q0?")
-    clauses = [{"topic": topic, "rank": rank, "answer": topic} for rank, topic in enumerate("abcdefg")]
-    doubts = [{"level": "problem", "topic": topic} for topic in "gh"] + [{"level": "caveat", "topic": "a"}]
-    assert trust_line(clauses, doubts)["answer"] == (
-        "Only with care: g; there is a problem under h; a; b; c. The findings list 2 problems and 1 caveat."
+def test_long_names_and_many_questions_leave_the_first_answer_and_the_largest_effect(warehouse):
+    long = "a name of very many words " * 9
+    arms = {f"arm_{number}_{'x' * 30}": 0.1 * number for number in range(8)}
+    study = Study(
+        "".join(f"[arms.{arm}]\nwrong = {wrong}\ncorrect = 1\n" for wrong, arm in enumerate(arms, 2))
     )
+    for number in (1, 2):
+        planted({"content_wrong": number + 0.5, "peers_wrong": 0.6} | arms, study, f"{long}{number}")
+    said = checked_summary(warehouse(add_noisy_verdicts(study, questions=8, systems="abc")))
+    assert (
+        ": -0.60 (" in said["effects"] and "for a name of very…ery many words 2: -2.50 (" in said["largest"]
+    )
+    assert re.search(r"more( questions)?; see the findings", said["others"])
+
+
+def test_wordings_shrink_before_questions_are_left_out_and_those_are_named():
+    def fitted(most):
+        wordings = ["Yes.", "Yes, " + "very " * 30, "Yes, " + "very " * 60]
+        entries = [Entry("t", f"Q{rank}?", wordings, rank, leads=rank == 4) for rank in range(5)]
+        return [(entry.question, entry.lines, entry.answer[:8]) for entry in within(most, entries)]
+
+    assert [lines for _, lines, _ in fitted(12)] == [2, 2, 2, 2, 2]
+    assert [lines for _, lines, _ in fitted(7)] == [2, 2, 1, 1, 1]
+    assert fitted(4) == [("Q0?", 1, "Yes."), ("Q4?", 2, "Yes, ver"), ("What else was asked?", 1, "Q1? Q2? ")]
+
+
+def test_problems_lead_the_line_on_trust_and_are_all_counted():
+    clauses = [{"topic": topic, "rank": rank, "text": topic} for rank, topic in enumerate("abcdefg")]
+    doubts = [{"level": "problem", "topic": topic} for topic in "gh"] + [{"level": "caveat", "topic": "a"}]
+    assert trust_entry(clauses, doubts).answer == (
+        "Only with care (2 problems, 1 caveat): g; there is a problem under h; a; b; c."
+    )
+    entry = trust_entry([], [{"level": "problem", "topic": f"topic {number}"} for number in range(40)])
+    assert "(40 problems)" in entry.answer and entry.lines == 4
+    assert lines_of("Q?", "漢 " * 45) == 2  # each takes two columns
 
 
 @pytest.mark.parametrize(("n", "effect", "tested"), [(20, 0.3, 1), (50, -0.1, 1), (30, 0.4, 12)])

@@ -98,7 +98,7 @@ def test_a_faint_judge_detects_by_its_expected_rating_alone(warehouse):
     assert found == {"expected": (1, True), "digit": (0, False)}
     claim = results.row("claims", claim="hidden_damage")
     assert (claim["verdict"], claim["none_found"]) == ("undecided", False)
-    assert "it takes judges that catch more" in results.row("summary", topic="hidden_damage")["answer"]
+    assert "needs sharper judges" in results.row("summary", topic="hidden_damage")["answer"]
     assert (
         "catch 0% of planted damage, with 0% false alarms, which is no more than chance" in claim["sentence"]
     )
