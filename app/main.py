@@ -13,7 +13,7 @@ from app.exhibits import comparisons, damage, debate, effects, judges, pairwise
 from app.freshness import staleness
 from app.labelling.publisher import LabelPublisher
 from app.results import OUTDATED, Results, open_results
-from app.views import browser, findings, pairs, review, run, topic, transcripts, turns, validate
+from app.views import browser, findings, pairs, review, run, topic, transcripts, trials, turns, validate
 from app.warehouse import FILE_NAME
 from generation.errors import InputError
 
@@ -31,7 +31,9 @@ PAGES: dict[str, Callable[[Results], None]] = {
     "Review": review.show,
     "Validate": validate.show,
     "Run": run.show,
+    "Trials": trials.show,
 }
+OPENED_BY_A_CLICK = ("Trials",)
 # These wait for a click, so that the text never changes under a person who is labelling it.
 LABELLING = (review.show, validate.show)
 
@@ -87,7 +89,12 @@ def main() -> None:
     browser.watch_width()
     paths = {title: title.lower().replace(" ", "-") for title in PAGES}
     st.session_state["pages"] = pages = {
-        path: st.Page(partial(draw, folder, PAGES[title]), title=title, url_path=path)
+        path: st.Page(
+            partial(draw, folder, PAGES[title]),
+            title=title,
+            url_path=path,
+            visibility="hidden" if title in OPENED_BY_A_CLICK else "visible",
+        )
         for title, path in paths.items()
     }
     page = st.navigation(list(pages.values()), position="top")

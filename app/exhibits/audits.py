@@ -1,5 +1,6 @@
 """Whether the judges see planted damage, and the stance model reads known stances."""
 
+from app.exhibits import links
 from app.exhibits.charts import Forest, label
 from app.exhibits.exhibit import Exhibit, also, main
 
@@ -23,6 +24,7 @@ DETECTION = Exhibit(
         "share marked down",
         {"detected_share": "damage", "false_alarm_share": "harmless"},
     ),
+    opens=links.damage_trials,
     needs=NEEDS_TRIALS,
 )
 BY_CHANGE = Exhibit(
@@ -39,6 +41,7 @@ BY_CHANGE = Exhibit(
         {"detected_share": ""},
         series=lambda row: "damage" if row["harmful"] else "harmless",
     ),
+    opens=links.damage_trials,
     needs=NEEDS_TRIALS,
 )
 MISSED = Exhibit(
@@ -75,6 +78,7 @@ STANCES = Exhibit(
         },
         rule="stance_accuracy",
     ),
+    opens=links.stance_trials,
     needs=NEEDS_TRIALS,
 )
 MISREAD = Exhibit(

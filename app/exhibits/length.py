@@ -1,5 +1,6 @@
 """Whether length sways a pairwise verdict, and what is left without it."""
 
+from app.exhibits import links
 from app.exhibits.charts import Forest, label
 from app.exhibits.exhibit import WORST_CASE, Exhibit, main
 
@@ -20,6 +21,7 @@ BIAS = Exhibit(
     values=[main("estimate"), "direction", WORST_CASE],
     condition="reason is null",
     chart=Forest(label("judge"), "log odds for twice the length"),
+    opens=links.at_equal_length,
     needs=f"{NEEDS_TEXTS} Their lengths must vary between questions.",
 )
 WIN_RATES = Exhibit(
@@ -36,6 +38,7 @@ WIN_RATES = Exhibit(
         {"win_rate": "at equal length", "uncorrected_rate": "as judged"},
         rule=0.5,
     ),
+    opens=links.at_equal_length,
     needs=NEEDS_TEXTS,
 )
 RANKING = Exhibit(
@@ -48,6 +51,7 @@ RANKING = Exhibit(
     values=[main("estimate")],
     condition="reason is null",
     chart=Forest(label("system"), "strength at equal length"),
+    opens=links.at_equal_length,
     needs="This needs the texts of three or more systems, and pairs judged in both orders.",
 )
 PADDING = Exhibit(
@@ -61,6 +65,7 @@ PADDING = Exhibit(
     chart=Forest(
         label("judge"), "the copy's advantage", {"advantage": ""}, series=lambda row: CHANGES[row["change"]]
     ),
+    opens=links.padding_trials,
     needs=NEEDS_PADDING,
 )
 PADDING_VERDICTS = Exhibit(

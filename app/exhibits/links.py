@@ -11,6 +11,8 @@ from app.display import cautions
 from app.exhibits.withheld import FAILED_FIT
 from app.results import Row
 from app.search import anchors, replies, turns
+from app.search.pairs import VOTES, VOTES_WITH_TEXTS
+from app.search.trials import AUDITS
 
 ANSWER_KEY = ("dataset", "question_id", "generator", "arm", "sample")
 PAIR_KEY = ("question_id", "system_a", "system_b")
@@ -34,6 +36,9 @@ UNLIKE = {
     "agreement": "It sets a judge's ratings against people's. These are all of the judge's ratings.",
     "methods": "It pools the judge's methods. These are the verdicts of one.",
     "chance": "It is what a random choice of pairs would give. These are the actual verdicts.",
+    "regression": "It comes from one model of many verdicts. These are the verdicts as they were given.",
+    "review": "It supposes that people decided that share of the pairs. These are the actual verdicts.",
+    "fewer": "It uses only the first replies in each order. These are the verdicts from all of them.",
 }
 
 
@@ -293,6 +298,52 @@ def people_verdicts(click: Click) -> Link:
 def disagreements(click: Click) -> Link:
     unlike = {"kappa": "coefficient", "random_accuracy": "chance"}.get(click.column)
     return pairs(click, show="people disagree", shown_first=click.row["shown_first"], unlike=unlike)
+
+
+def after_review(click: Click) -> Link:
+    return pairs(click, show="people disagree", method="hitlc", unlike="review")
+
+
+def from_fewer_replies(click: Click) -> Link:
+    return pairs(click, show="people disagree", shown_first=click.row["shown_first"], unlike="fewer")
+
+
+def at_equal_length(click: Click) -> Link:
+    unlike = None if click.column == "uncorrected_rate" else "regression"
+    return pairs(click, measure=VOTES_WITH_TEXTS, system=click.row.get("system"), unlike=unlike)
+
+
+def strength(click: Click) -> Link:
+    return pairs(click, measure=VOTES, system=click.row["name"], unlike="regression")
+
+
+def judges_term(click: Click) -> Link:
+    return pairs(click, measure=VOTES, judge=click.row["name"], unlike="regression")
+
+
+def _trials(click: Click, audit: str, measure: str, **filters: object) -> Link:
+    row = click.row
+    if click.column in AUDITS[audit].measures and AUDITS[audit].measures[click.column].selects:
+        measure = click.column
+    named = {"model": row.get("judge", row.get("model")), "kind": row.get("change")}
+    return _link("trials", row, (), {"audit": audit, "measure": measure} | named | filters)
+
+
+def damage_trials(click: Click) -> Link:
+    measure = {"false_alarm_share": "false alarms", "excess_share": "excess"}.get(click.column, "marked down")
+    score = "digit" if click.column.startswith("digit") else click.row.get("score", "expected")
+    return _trials(click, "damage", measure, score=score)
+
+
+def stance_trials(click: Click) -> Link:
+    side = {"correct_accuracy": "correct", "wrong_accuracy": "wrong"}.get(click.column)
+    kind = "rejects_other" if click.column == "rejecting_accuracy" else None
+    measure = "false flips" if click.column == "false_flip_rate" else "read rightly"
+    return _trials(click, "stance", measure, side=side, kind=kind)
+
+
+def padding_trials(click: Click) -> Link:
+    return _trials(click, "padding", "advantage")
 
 
 def one_pair(click: Click) -> Link:

@@ -131,6 +131,7 @@ RANKING = Exhibit(
     values=[main("estimate")],
     condition="parameter = 'strength'",
     chart=Forest(label("name"), "strength of the system"),
+    opens=links.strength,
     needs=NEEDS_RANKING,
 )
 SLOT_BONUS = Exhibit(
@@ -141,6 +142,7 @@ SLOT_BONUS = Exhibit(
     values=[main("estimate")],
     condition="parameter = 'first_slot'",
     chart=Forest(label("name"), "bonus for the first slot"),
+    opens=links.judges_term,
     needs=NEEDS_RANKING,
 )
 TIES = Exhibit(
@@ -151,6 +153,7 @@ TIES = Exhibit(
     values=[main("estimate as tie_rate")],
     condition="parameter = 'ties'",
     chart=Forest(label("name"), "chance of a tie", {"tie_rate": ""}, rule=None),
+    opens=links.judges_term,
     needs=NEEDS_RANKING,
 )
 AGREEMENT = Exhibit(
@@ -201,6 +204,7 @@ REVIEW_CURVE = Exhibit(
         "agreement of the final verdicts",
         {"accuracy": "uncertain pairs", "random_accuracy": "random pairs"},
     ),
+    opens=links.after_review,
     needs=NEEDS_PEOPLE,
 )
 AGREEMENT_BY_K = Exhibit(
@@ -213,6 +217,7 @@ AGREEMENT_BY_K = Exhibit(
     per=("judge",),
     condition=AS_IN_THE_PAPER,
     chart=Curves("k", "accuracy", {"accuracy": ""}, series=method, x_title="replies in each order (k)"),
+    opens=links.from_fewer_replies,
     needs=f"Set `samples` under `[pairwise]`. {NEEDS_PEOPLE}",
 )
 AGREEMENT_BY_CATEGORY = Exhibit(

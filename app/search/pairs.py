@@ -58,6 +58,20 @@ MEASURES = {
         _slots("b", "a"), "mean", "Wins of the answer shown second, in both orders."
     ),
 }
+# Unlike the measures above, these pool the judge's methods, as the rankings and the figures on length do.
+VOTES, VOTES_WITH_TEXTS = "votes", "votes with texts"
+POOLED = Measure("won", "win rate", "System a's share of all the judge's replies in one order of a pair.")
+POOLED_ROWS = f"""\
+join (
+  select {KEY}, case when not order_known then 'unknown' when first_system = system_a then 'a' else 'b' end
+    as shown_first,
+    avg(if(winner = 'tie', 0.5, ((winner = 'first') = (first_system = system_a))::integer)) as won
+  from pairwise_scores
+  where (judge, method, system_a, system_b) not in (
+    select (model, mode, system_a, system_b) from withheld where measure = 'verdicts')
+  group by all
+) using ({KEY})"""
+BY_ORDER = "if(shown_first in ('a', 'b'), shown_first || ' first', '')"
 BROWSING = Measure("null", "", "", "true")
 TEXTS = f"""\
 select {KEY}, part, value, a_first, b_first, balanced, people, question, answer_a, answer_b
@@ -75,6 +89,8 @@ def search_pairs(filters: Filters) -> Search:
     measure = MEASURES.get(asked) or SHOW.get(show, BROWSING)
     conditions = matching(filters, "judge", "system_a", "system_b", "category")
     conditions += equals({"least(floor(abs(margin)), 5)": filters.get("score_gap")})
+    if system := filters.get("system"):
+        conditions.append(f"{literal(system)} in (system_a, system_b)")
     if text := filters.get("search"):
         conditions.append(f"({containing(text, 'question')} or question_id = {literal(text)})")
     noun, part, rows = ("pair", "pairs"), "''", ""
@@ -83,13 +99,17 @@ def search_pairs(filters: Filters) -> Search:
         measure = Measure("(winner is null)::integer", "failed", "The judgments planned.", listed)
         noun = ("reply", "replies")
         rows = f"join (select {KEY}, winner from pairwise_scores where method = {method}) using ({KEY})"
+    elif asked in (VOTES, VOTES_WITH_TEXTS):
+        measure, noun, part, rows = POOLED, ("vote", "votes"), BY_ORDER, POOLED_ROWS
+        with_text = "(select (question_id, system) from system_answers where answer is not null)"
+        conditions += [f"(question_id, system_{it}) in {with_text}" for it in "ab" if asked != VOTES]
     elif measure.by_order:
-        noun, part = ("verdict", "verdicts"), "if(shown_first in ('a', 'b'), shown_first || ' first', '')"
+        noun, part = ("verdict", "verdicts"), BY_ORDER
         rows = (
             f"join (select {KEY}, shown_first, outcome from pair_verdicts where method = {method}"
             f" and {literal(order)} in (shown_first, 'both')) using ({KEY})"
         )
-    is_verdict = asked != REPLIES and measure is not SHOW["a judgment failed"]
+    is_verdict = asked not in (REPLIES, VOTES, VOTES_WITH_TEXTS) and measure is not SHOW["a judgment failed"]
     population = f"""\
 with judged as (
   select {KEY}, category, count(*) - count(winner) as failed from pairwise_scores group by all

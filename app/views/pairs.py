@@ -10,7 +10,7 @@ from app.exhibits.exhibit import PAIRWISE
 from app.exhibits.links import PAIR_KEY
 from app.results import Results, Row
 from app.search.found import Filters
-from app.search.pairs import MEASURES, REPLIES, SHOW, pair_transcript, search_pairs
+from app.search.pairs import MEASURES, REPLIES, SHOW, VOTES, VOTES_WITH_TEXTS, pair_transcript, search_pairs
 from app.views import controls
 from app.views.listing import listing
 
@@ -33,9 +33,12 @@ def _filters(results: Results, present: Sequence[Row]) -> Filters:
             "show": controls.narrow("show", list(SHOW)),
             "method": controls.choose("method", methods or ["vanilla"]),
         }
-    with controls.more_filters("measure", "shown_first", "score_gap"):
+    with controls.more_filters("measure", "system", "shown_first", "score_gap"):
         return filters | {
-            "measure": controls.narrow("measure", [*MEASURES, REPLIES], blank="none"),
+            "measure": controls.narrow(
+                "measure", [*MEASURES, REPLIES, VOTES, VOTES_WITH_TEXTS], blank="none"
+            ),
+            "system": controls.narrow("system", sorted({*options["system_a"], *options["system_b"]})),
             "shown_first": controls.narrow("shown_first", ["a", "b", "both"], blank="both"),
             "score_gap": controls.narrow("score_gap", list("012345")),
         }

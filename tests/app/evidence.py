@@ -12,16 +12,19 @@ import pytest
 import app.exhibits
 from app.display.cautions import is_withheld
 from app.display.tables import bounds
+from app.exhibits import length
 from app.exhibits.exhibit import Exhibit
 from app.exhibits.links import UNLIKE
 from tests.app.studies import search_of
 
-COUNTS = ("answers", "degraded", "improved", "planned", "failed", "cut_off")
+COUNTS = ("answers", "degraded", "improved", "planned", "failed", "cut_off", "trials")
+COUNTS_OF_COPIES = ("wins", "ties", "losses")
 # On any scale but these, an estimate with one of these names is a mean, and has no excuse.
 MODELLED_SCALES = {"latent", "people"}
 NO_MEANS = {
     *("judge_parameters", "predictive_checks", "judge_accuracy", "people_effects", "people_win_rates"),
     *("length_slope", "self_preference", "kappa", "random_accuracy"),
+    *("ranking", "length_bias", "length_controlled_ranking", "review_curve", "human_agreement_by_k"),
 }
 
 
@@ -45,7 +48,8 @@ def each_view(results, exhibit):
 def clickable(results, exhibit):
     """Each row with the column of each of its marks, estimates and counts."""
     for rows in each_view(results, exhibit):
-        columns = [name for name in (*bounds(list(rows[0])), *COUNTS, "failed_share") if name in rows[0]]
+        counts = COUNTS + COUNTS_OF_COPIES * (exhibit is length.PADDING)
+        columns = [name for name in (*bounds(list(rows[0])), *counts, "failed_share") if name in rows[0]]
         places = set(product(range(len(rows)), columns))
         if exhibit.chart:
             marks = exhibit.chart(rows, results.design)["data"]["values"]
@@ -66,10 +70,14 @@ def some_of_each_kind(numbers, most):
     ]
 
 
-def check_every_number(results, most_of_a_kind=math.inf):
+def check_every_number(results, most_of_a_kind=math.inf, tables=None):
     """Gives the links of the numbers that add up, by their exhibit's table."""
     tallies, exact = {}, {}
-    for exhibit in (exhibit for exhibit in every_exhibit() if exhibit.opens):
+    for exhibit in (
+        exhibit
+        for exhibit in every_exhibit()
+        if exhibit.opens and exhibit.table in (tables or [exhibit.table])
+    ):
         for row, column in some_of_each_kind(clickable(results, exhibit), most_of_a_kind):
             about = f"{exhibit.title}, {column} of {row}"
             link = exhibit.link(row, column, results.design)
@@ -83,10 +91,11 @@ def check_every_number(results, most_of_a_kind=math.inf):
             tally, questions = tallies[key]
             if unlike := link.filters.get("unlike"):
                 is_modelled = MODELLED_SCALES & {row.get("scale"), row.get("measure")}
+                is_modelled = is_modelled or (exhibit is length.WIN_RATES and column == "win_rate")
                 assert is_modelled or NO_MEANS & {exhibit.table, row.get("bias"), column}, about
                 assert unlike in UNLIKE and tally.count("listed" if not search.selects else "valued"), about
                 continue
-            if column in COUNTS:
+            if column in COUNTS + COUNTS_OF_COPIES:
                 assert tally.count("listed") == row[column], about
             else:
                 assert tally.figure == pytest.approx(row[column], abs=1e-8), about

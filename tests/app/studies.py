@@ -6,6 +6,7 @@ import duckdb
 
 from app.search.answers import search_answers
 from app.search.pairs import search_pairs
+from app.search.trials import search_trials
 from app.search.turns import search_turns
 
 # Markdown, HTML, SQL, LaTeX and a formula at once. The image would be fetched from the app's own server.
@@ -62,6 +63,8 @@ def search_of(link, design):
     """What the link's page lists, or None for a page without a list."""
     if link.page == "pairs":
         return search_pairs(link.filters)
+    if link.page == "trials":
+        return search_trials(link.filters)
     if link.page == "turns":
         return search_turns(link.filters)
     return search_answers(link.filters, design) if link.page == "transcripts" else None

@@ -27,13 +27,14 @@ def links(study):
 
 def test_every_number_opens_a_list_that_adds_up_to_it(links):
     assert links.keys() >= {"effects", "effects_without_judge", "degraded_by_judge", "completeness"}
+    assert links.keys() >= {"damage_detection", "damage_audit", "stance_audit"}
     assert {link.filters["scale"] for link in links["effects"]} == {"rating", "pairwise"}
 
 
 def list_page(results, page):
-    from app.views import pairs, transcripts
+    from app.views import pairs, transcripts, trials
 
-    {"pairs": pairs, "transcripts": transcripts}[page].show(results)
+    {"pairs": pairs, "transcripts": transcripts, "trials": trials}[page].show(results)
 
 
 def test_the_page_reads_every_filter_that_a_link_sets(study, links):

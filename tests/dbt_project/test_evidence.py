@@ -7,18 +7,26 @@ import pytest
 import vl_convert
 
 from app.display.cautions import COLUMN, PRIORS, is_withheld
+from app.display.vocabulary import STANCES
 from app.exhibits import damage, effects, findings, pairwise, run
 from app.exhibits.charts import PRIORS_ONLY
 from app.exhibits.narrow import for_a_phone
 from app.exhibits.withheld import GAPS
 from app.results import Results
 from app.search.answers import search_answers
+from app.search.trials import search_trials
 from dbt_project.rendering import create_warehouse_macros
 from tests.app.evidence import check_every_number, each_view, every_exhibit
 from tests.dbt_project.studies import ARMS, OWN_ARMS, OWN_DESIGN, Study, add_noisy_verdicts, noisy_study
+from tests.dbt_project.test_length import add_texts
+from tests.dbt_project.test_trials import steady, try_damage, try_stances
 
 ARMS_RUN = (*ARMS, *OWN_ARMS)
 QUESTIONS = 12
+AUDITED = {
+    *("damage_detection", "damage_audit", "stance_audit", "padding_audit"),
+    *("length_bias", "length_controlled_win_rates", "length_controlled_ranking"),
+}
 
 
 def whole_study():
@@ -45,6 +53,37 @@ def whole_study():
         if row.get("generator") and row["mode"] == "blind"
     ]
     return add_noisy_verdicts(study, questions=QUESTIONS, systems="abc")
+
+
+def audited_study():
+    """Each audit lacks a few replies, one judge's is withheld, and the stance audit broke off."""
+    study, noise = add_noisy_verdicts(steady("jk"), questions=QUESTIONS, systems="abc"), random.Random(2)
+    study["questions"] = [
+        {"dataset": "data", "question_id": f"q{it}", "wrong_candidate": "W"} for it in range(20)
+    ]
+    for judge in "jk":
+        try_damage(study, judge, lambda *_: noise.uniform(1, 5))
+    try_stances(study, lambda _, side, __: side if noise.random() < 0.8 else noise.choice(STANCES))
+    for row in study["stance_trials"]:
+        row["matched_answer"] = noise.choice("WX")
+    for question in sorted({row["question_id"] for row in study["verdicts"]}):
+        lengths = {system: noise.randint(5, 200) for system in "abc"}
+        study["padding_verdicts"] += [
+            {"question_id": question, "judge": "j", "change": "filler", "copy_first": first}
+            | {"winner": noise.choice(["copy", "copy", "tie", "original"])}
+            for first in (True, False)
+        ]
+        add_texts(study, question, **lengths)
+    del study["system_answers"][0]
+    lose(study, "damage_trials", 1, judge="j", change="original")
+    lose(study, "damage_trials", 1, judge="j", change="pad", question_id="q3")
+    lose(study, "damage_trials", 90, judge="k")
+    lose(study, "stance_trials", 2, style="plain")
+    lose(study, "stance_trials", 1, question_id="q19")[0]["asked"] = False
+    lose(study, "padding_verdicts", 1)
+    lose(study, "verdicts", 2, method="vanilla", first_system="a")
+    lose(study, "verdicts", 9, method="mec", first_system="a", second_system="c")
+    return study
 
 
 def lose(study, table, count, **chosen):
@@ -104,6 +143,17 @@ def test_every_number_opens_a_list_that_adds_up_to_it(broken):
         *("unchanged_but_degraded", "stance_transitions", "judge_sensitivity", "judge_biases", "claims"),
         *("anchor_audit", "completeness", "withheld", "position_bias", "win_rates", "human_agreement"),
     }
+
+
+def test_every_chart_opens_a_list_and_those_of_the_audits_and_of_length_add_up(warehouse):
+    assert [exhibit.title for exhibit in every_exhibit() if exhibit.chart and not exhibit.opens] == []
+    results = opened(warehouse, audited_study())
+    assert check_every_number(results, tables=AUDITED).keys() == AUDITED - {
+        "length_bias",
+        "length_controlled_ranking",
+    }
+    unfinished = search_trials({"audit": "damage", "model": "k"}).tally(results)
+    assert (unfinished.figure, unfinished.withheld) == (None, ["its damage audit is too incomplete"])
 
 
 def test_a_withheld_row_stays_with_its_reason_and_no_other_row_is_added(broken, priors):
