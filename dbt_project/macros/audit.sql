@@ -39,7 +39,7 @@
 {# The scales that a judge counts on, from whether its expected rating and its digit do. A debate has no latent one. #}
 {% macro counts_on(expected, digit) -%}
     case
-        when {{ digit }} and exists (from {{ ref('stg_answers') }}) then 'rating and latent'
+        when {{ digit }} and exists (from {{ ref('stg_arms') }} where debate_round is null) then 'rating and latent'
         when {{ expected }} then 'rating'
         else 'none'
     end

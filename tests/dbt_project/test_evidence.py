@@ -7,6 +7,7 @@ import pytest
 import vl_convert
 
 from app.display.cautions import COLUMN, PRIORS, is_withheld
+from app.display.markup import render
 from app.display.vocabulary import STANCES
 from app.exhibits import damage, effects, findings, pairwise, run
 from app.exhibits.charts import PRIORS_ONLY
@@ -14,12 +15,12 @@ from app.exhibits.narrow import for_a_phone
 from app.exhibits.withheld import GAPS
 from app.results import Results
 from app.search.answers import search_answers
-from app.search.trials import search_trials
+from app.search.trials import KEY, search_trials, trials_of_question
 from dbt_project.rendering import create_warehouse_macros
 from tests.app.evidence import check_every_number, each_view, every_exhibit
 from tests.dbt_project.studies import ARMS, OWN_ARMS, OWN_DESIGN, Study, add_noisy_verdicts, noisy_study
 from tests.dbt_project.test_length import add_texts
-from tests.dbt_project.test_trials import steady, try_damage, try_stances
+from tests.dbt_project.test_trials import TEXTS, steady, try_damage, try_stances
 
 ARMS_RUN = (*ARMS, *OWN_ARMS)
 QUESTIONS = 12
@@ -154,6 +155,12 @@ def test_every_chart_opens_a_list_and_those_of_the_audits_and_of_length_add_up(w
     }
     unfinished = search_trials({"audit": "damage", "model": "k"}).tally(results)
     assert (unfinished.figure, unfinished.withheld) == (None, ["its damage audit is too incomplete"])
+    for audit, cards in {"damage": len(TEXTS), "stance": 6, "padding": 2}.items():
+        [first, *_] = results.rows(search_trials({"audit": audit}).sql)
+        model, dataset, question_id, *chosen = map(first.get, KEY)
+        trials = trials_of_question(results, audit, model, dataset, question_id)
+        page = render("trials", trials=trials, audit=audit, chosen=chosen)
+        assert (page.count('class="card '), page.count("card subject")) == (cards, 1), audit
 
 
 def test_a_withheld_row_stays_with_its_reason_and_no_other_row_is_added(broken, priors):

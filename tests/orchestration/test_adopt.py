@@ -66,7 +66,7 @@ def test_a_copy_keeps_the_folders_that_name_llmbars_judge(tmp_path):
     assert set(init(tmp_path, {name: [bar_pair("Do.", 1, "1", "2")]}).inputs["verdicts"]["judge"]) == {
         "j (CoT)"
     }
-    assert LocalNames([]).file(tmp_path / name) == f"outside/{name}"
+    assert LocalNames().file(tmp_path / name) == f"outside/{name}"
 
 
 @pytest.mark.parametrize("pair", [bench_pair("1", "A>B"), bar_pair("Do.", 1)])
