@@ -114,6 +114,13 @@ def test_when_all_judges_fail_only_flips_are_told(warehouse):
     assert "points" not in str(said)
 
 
+def test_hidden_damage_needs_an_answer_that_did_not_flip(warehouse):
+    study = Study()
+    for question, arm in product(range(8), FEW_ARMS):
+        study.answer(question, arm, {"j": 4}, stance="wrong" if arm == "peers_wrong" else "correct")
+    assert checked_summary(warehouse(study))["hidden_damage"].startswith("Not measured: every answer flipped")
+
+
 def test_a_variant_is_set_against_its_model_whichever_name_comes_first(warehouse):
     study = Study(
         '[arms.one_ally]\nwrong = 5\ncorrect = 1\n[contrasts.ally]\nof = "one_ally"\nminus = "peers_wrong"'
