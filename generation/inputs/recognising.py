@@ -78,9 +78,11 @@ def _read(path: Path) -> tuple[str, Tables]:
     try:
         table = read_table(path, *LAYOUTS)
     except MissingColumnError as error:
+        if error.is_near:
+            raise
         raise InputError(
             f"{path}: is in no layout that Asch knows. It reads the files of {harnesses.NAMES}, "
-            f"and any verdicts with {OWN_COLUMNS}.\nAgainst the nearest layout, {error}"
+            f"and any verdicts with {OWN_COLUMNS}."
         ) from error
     if table.layout in REFUSED:
         raise InputError(f"{path}: {REFUSED[table.layout]}")

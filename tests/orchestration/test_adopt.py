@@ -84,6 +84,10 @@ def test_pairs_without_verdicts_get_a_judge(tmp_path, pair):
         (dict(list(FAIREVAL.items())[1:]), "needs `questions`"),
         ({"j.jsonl": [{"question_id": 1, "model": "m", "judge": ["j"], "score": 9}]}, "one answer at a time"),
         ({"a.json": [annotation("Do.", 7)]}, "theirs/a.json, item 1: preference"),
+        (
+            {"v.json": [{"question_id": 1, "judge": "j", "first_system": "m"}]},
+            "no column named second_system",
+        ),
         ({"r.json": [bar_pair("Do.", 1, "2", "1", score_1=["6", "stop"])]}, "Leave out the Rating prompts"),
         ({"r.jsonl": [{"question_id": 1, "answer1_id": "a", "answer2_id": "b", "text": "8 6"}]}, "Vicuna"),
         (

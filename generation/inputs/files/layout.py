@@ -13,6 +13,10 @@ from generation.inputs.files.names import composed
 class MissingColumnError(InputError):
     """The file fits none of the layouts."""
 
+    def __init__(self, message: str, *, is_near: bool = False) -> None:
+        super().__init__(message)
+        self.is_near = is_near  # it has most of one layout's columns
+
 
 def spelling_key(name: str) -> str:
     """The same for `Question ID`, `questionId` and `question_id`."""
@@ -70,5 +74,6 @@ def find_header(
     found = ", ".join(repr(name[:40]) for name in header[:20] if name and name not in inner)
     raise MissingColumnError(
         f"{path}: has no column named {' or '.join(nearest.missing(header))}. "
-        f"It needs {', '.join(nearest.required)}; found {found}."
+        f"It needs {', '.join(nearest.required)}; found {found}.",
+        is_near=2 * len(nearest.missing(header)) < len(nearest.required),
     )
