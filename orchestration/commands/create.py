@@ -4,6 +4,7 @@ import json
 import platform
 import re
 import shlex
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -35,7 +36,14 @@ def init_study(study: Path, preset: str) -> None:
     for file in files:
         text = file.read_text(encoding="utf-8")
         (study / file.name).write_text(text if _IS_X86 else _INT8_LINE.sub("", text), encoding="utf-8")
+    print(_opening_comment(study / "study.toml"))
     say_next_step(study)
+
+
+def _opening_comment(file: Path) -> str:
+    """A preset begins with what it is, and what it will download."""
+    lines = file.read_text(encoding="utf-8").splitlines()
+    return "\n".join(line.removeprefix("# ") for line in takewhile(lambda line: line.startswith("#"), lines))
 
 
 def simulate_study(study: Path, questions: int, seed: int, **options: Any) -> None:

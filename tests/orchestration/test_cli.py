@@ -15,7 +15,7 @@ from tests.planted import asch, query, value
 
 def test_init_never_overwrites(tmp_path):
     study = tmp_path / "my study"
-    asch("init", study, "--preset", "paper")
+    assert "\nIt needs a GPU" in asch("init", study, "--preset", "paper").stdout
     (study / "study.toml").write_text("seed = 7")
     assert "never overwrites" in asch("init", study, status=2).stderr
     assert (study / "study.toml").read_text() == "seed = 7"
