@@ -58,7 +58,7 @@ class Topics:
     """The topics' templates, over the marts on one connection."""
 
     def __init__(self, connection: DuckDBPyConnection, constants: Mapping[str, object]) -> None:
-        connection.execute((FOLDER / "views.sql").read_text(encoding="utf-8"))
+        connection.execute((FOLDER / "queries.sql").read_text(encoding="utf-8"))
         self._connection, self._constants = connection, constants
 
     def __iter__(self) -> Iterator[str]:
