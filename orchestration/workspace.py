@@ -95,6 +95,8 @@ class Workspace:
 
     def begin_run(self, run_id: str) -> None:
         remember_keys(self.study)
+        if run_id == self.store.run_id:  # each of its assets says so
+            return
         versions = {name: version(name) for name in RECORDED_PACKAGES if any(distributions(name=name))}
         # Left out in case it is the key itself, pasted by mistake.
         settings = self.study.model_dump(exclude={"models": {"__all__": {"api_key_env"}}})

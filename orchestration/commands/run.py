@@ -73,12 +73,13 @@ def _materialise(workspace: Workspace, progress: Reporter, retry_failed: bool) -
     from orchestration.definitions import study_assets
 
     workspace.read_files()
+    session = Session(workspace, progress, retry_failed)
     try:
         with open_instance(dagster_home(workspace.folder)) as instance:
             _close_killed_runs(instance)
             dg.materialize(
                 study_assets(workspace.experiment, workspace.project, workspace.inputs_fingerprint),
-                resources={"session": Session(workspace, progress, retry_failed)},
+                resources={"session": session, "io_manager": dg.mem_io_manager},  # no asset has a value
                 instance=instance,
                 tags=STARTED_HERE,
                 run_config={"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}},

@@ -38,7 +38,7 @@ class Store:
         self._write_error: Exception | None = None
         self._index = KeyIndex()
         self._states: dict[int, str] = {}
-        self._run_id: str | None = None
+        self.run_id: str | None = None
         self._closing = threading.Event()
         self._writer = threading.Thread(target=self._write_until_closed, daemon=True)
         self._writer.start()
@@ -70,7 +70,7 @@ class Store:
         tokens = (reply.prompt_tokens, reply.cached_tokens, reply.completion_tokens) if reply else (0, 0, 0)
         row = (
             key,
-            self._run_id,
+            self.run_id,
             *step,
             reply is not None,
             msgspec.json.encode(outcome).decode(),
@@ -117,18 +117,18 @@ class Store:
 
     def begin_run(self, run_id: str, started_at: datetime, details: tuple[Mapping[str, object], ...]) -> None:
         """`details` are the settings, the versions and the models' revisions."""
-        self._run_id = run_id
+        self.run_id = run_id
         row = (run_id, started_at.replace(tzinfo=None), *map(json.dumps, details))
         self.query("insert or ignore into runs values (?, ?, null, ?, ?, ?)", *row)
 
     def record_usage(self, step: Step, usage: Usage) -> None:
         self.query(
-            "insert into steps values (?, ?, ?, ?, ?)", self._run_id, *step, usage.cache_hits, usage.seconds
+            "insert into steps values (?, ?, ?, ?, ?)", self.run_id, *step, usage.cache_hits, usage.seconds
         )
 
     def note_run_time(self) -> None:
         now = datetime.now(UTC).replace(tzinfo=None)
-        self.query("update runs set finished_at = ? where run_id = ?", now, self._run_id)
+        self.query("update runs set finished_at = ? where run_id = ?", now, self.run_id)
 
     def table(self, view: str) -> pa.Table:
         self._write()
