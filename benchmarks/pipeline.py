@@ -61,9 +61,9 @@ def fill_store(folder: Path) -> None:
     answer_every_task(folder, made_up)
 
 
-def add_to_limit(study: Path, more: int) -> None:
-    file = study / "study.toml"
-    file.write_text(re.sub(r"(?<=limit = )\d+", lambda found: str(int(found[0]) + more), file.read_text()))
+def leave_out(study: Path, questions: int) -> None:
+    file, listed = study / "study.toml", len((study / "questions.csv").read_text().splitlines()) - 1
+    file.write_text(re.sub(r"(?<=limit = )\d+", str(listed - questions), file.read_text()))
 
 
 def rate_an_answer(study: Path) -> None:
@@ -80,6 +80,7 @@ def only_the_store(study: Path, scale: float) -> Path:
         subprocess.run([sys.executable, *fill], check=True)
     for made in ("warehouse.duckdb", journal.ANSWER_RATINGS, ".asch/build.duckdb", ".asch/build.duckdb.wal"):
         (study / made).unlink(missing_ok=True)
+    leave_out(study, MORE_QUESTIONS)
     return study
 
 
@@ -92,7 +93,6 @@ def main() -> None:
     if options.fill:
         write_study(options.keep, round(QUESTIONS * options.scale) + MORE_QUESTIONS)
         fill_store(options.keep)
-        add_to_limit(options.keep, -MORE_QUESTIONS)
         return
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["XDG_CACHE_HOME"] = scratch  # where dbt's compiled SQL is kept
@@ -108,11 +108,8 @@ def main() -> None:
         measure("nothing to do", "run", study)
         rate_an_answer(study)
         measure("one new label", "publish-labels", study)
-        add_to_limit(study, MORE_QUESTIONS)
-        try:
-            measure("five more questions, calls aside", "run", study)
-        finally:
-            add_to_limit(study, -MORE_QUESTIONS)
+        leave_out(study, 0)
+        measure("five more questions, calls aside", "run", study)
         measure("asch sql", "sql", study, "select * from effects limit 20")
         measure("asch --help", "--help")
 
