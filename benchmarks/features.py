@@ -101,7 +101,9 @@ def main() -> None:
                     continue
                 study = (options.keep or Path(scratch)) / f"{feature}-{questions}"
                 if not study.exists():
-                    apart(write_and_fill, study, feature, questions, server.url)
+                    unfinished = study.with_suffix(".filling")  # half a store must not be reused
+                    apart(write_and_fill, unfinished, feature, questions, server.url)
+                    unfinished.rename(study)
                 time_study(study, options.ways)
 
 
