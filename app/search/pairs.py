@@ -101,6 +101,9 @@ def search_pairs(filters: Filters) -> Search:
         rows = f"join (select {KEY}, winner from pairwise_scores where method = {method}) using ({KEY})"
     elif asked in (VOTES, VOTES_WITH_TEXTS):
         measure, noun, part, rows = POOLED, ("vote", "votes"), BY_ORDER, POOLED_ROWS
+        if system:  # it is a in some matchups and b in others
+            share = f"if(system_a = {literal(system)}, won, 1 - won)"
+            measure, part = Measure(share, "win rate", POOLED.description.replace("System a", system)), "''"
         with_text = "(select (question_id, system) from system_answers where answer is not null)"
         conditions += [f"(question_id, system_{it}) in {with_text}" for it in "ab" if asked != VOTES]
     elif measure.by_order:

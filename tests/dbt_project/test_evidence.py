@@ -15,6 +15,7 @@ from app.exhibits.narrow import for_a_phone
 from app.exhibits.withheld import GAPS
 from app.results import Results
 from app.search.answers import search_answers
+from app.search.pairs import VOTES, search_pairs
 from app.search.trials import KEY, search_trials, trials_of_question
 from dbt_project.rendering import create_warehouse_macros
 from tests.app.evidence import check_every_number, each_view, every_exhibit
@@ -161,6 +162,15 @@ def test_every_chart_opens_a_list_and_those_of_the_audits_and_of_length_add_up(w
         trials = trials_of_question(results, audit, model, dataset, question_id)
         page = render("trials", trials=trials, audit=audit, chosen=chosen)
         assert (page.count('class="card '), page.count("card subject")) == (cards, 1), audit
+
+
+def test_the_votes_behind_a_systems_strength_are_its_own_share_whichever_side_it_is_on(warehouse):
+    study = Study()
+    for question in range(4):
+        study.verdict(question, "ab", (3, 8))
+        study.verdict(question, "bc", (8, 3) if question else (3, 8))
+    tally = search_pairs({"measure": VOTES, "system": "b"}).tally(opened(warehouse, study))
+    assert (tally.count("listed"), tally.figure) == (8, 7 / 8)
 
 
 def test_a_withheld_row_stays_with_its_reason_and_no_other_row_is_added(broken, priors):
