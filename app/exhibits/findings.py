@@ -55,7 +55,7 @@ SUMMARY = Exhibit(
     caption="Each question that the study asks, and its answer.",
     table="summary",
     keys=("position",),
-    values=["question, answer"],
+    values=["question, answer, in_full"],
     needs="The study has no findings yet.",
 )
 FINDINGS = Exhibit(

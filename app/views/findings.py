@@ -72,12 +72,15 @@ def show(results: Results) -> None:
             )
         )
         return
-    st.html(render("summary", summary=SUMMARY.rows(results, {})))
+    summary = SUMMARY.rows(results, {})
+    st.html(render("summary", summary=summary))
     if shown := picture(results):
         topic.exhibits(results, [shown])
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader("Detail and caveats", anchor=False)
         grid.source(results.folder, FINDINGS.name, FINDINGS.sql({}))
+    if any(line["in_full"] for line in summary):
+        st.html(render("in_full", summary=summary))
     for section in sections(results):
         st.html(render("section", section=section))
         _sentences(section)

@@ -1,13 +1,10 @@
 """How a sentence prints numbers and lists."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from math import exp
 from typing import Any
 
-from rich.cells import cell_len, set_cell_size
-
 MOST_LISTED = 6
-NAME_WIDTH = 32
 
 
 def percent(share: float) -> str:
@@ -45,21 +42,6 @@ def listed(items: Iterable[Any], name: Callable[[Any], str] = str) -> str:
     return ", ".join(distinct[:MOST_LISTED]) + (f" and {more} more" if more > 0 else "")
 
 
-def short(name: object) -> str:
-    """For the summary. Names of models tend to differ at either end."""
-    text, half = str(name), NAME_WIDTH // 2
-    if cell_len(text) <= NAME_WIDTH:
-        return text
-    return f"{set_cell_size(text, half - 1).strip()}…{set_cell_size(text[::-1], half).strip()[::-1]}"
-
-
-def named(pattern: str, row: Mapping[str, object]) -> str:
-    """The pattern, with each {column} as its short name."""
-    return pattern.format_map(
-        {column: short(value) for column, value in row.items() if f"{{{column}}}" in pattern}
-    )
-
-
 def opening(text: str) -> str:
     """As the start of a sentence. Unlike `capitalize`, it leaves the names in it alone."""
     return text[:1].upper() + text[1:]
@@ -67,17 +49,5 @@ def opening(text: str) -> str:
 
 FORMATS = {
     style.__name__: style
-    for style in (
-        percent,
-        whole_percent,
-        points,
-        signed,
-        odds_factor,
-        plain,
-        number,
-        listed,
-        short,
-        named,
-        opening,
-    )
+    for style in (percent, whole_percent, points, signed, odds_factor, plain, number, listed, opening)
 }

@@ -11,16 +11,27 @@ from rich.console import Console
 from rich.text import Text
 
 from dbt_project.findings.formats import number
+from dbt_project.findings.short_names import shortening
 from dbt_project.findings.writing import About, Row, Topics, numbered, one_line
 
 MOST_LINES, WIDTH = 12, 120
 USUAL_LINES, LINES_FOR_PROBLEMS = 2, 4  # of one answer
 MOST_CLAUSES = 5
 USUAL_RANK = 50
-ROOMS = (0, 1, 2)
+ROOMS = (0, 1, 2, 3)  # the last is for the answer in full
 COLUMNS = pa.schema(
-    {"position": pa.int64(), "topic": pa.string(), "question": pa.string(), "answer": pa.string()}
+    {"position": pa.int64()} | dict.fromkeys(("topic", "question", "answer", "in_full"), pa.string())
 )
+NAMES = """
+select unnest([dataset, generator]) as name from (select distinct dataset, generator from answers)
+union select unnest(names) from (select distinct [judge, system_a, system_b] as names from pairwise_scores)
+union select dataset from debate_rounds
+union select judge from anchor_audit
+union select judge from judge_sensitivity
+union select judge from padding_audit
+union select arm from arms
+union select rubric from rubrics
+"""
 _CONSOLE = Console(width=WIDTH)
 
 
@@ -38,6 +49,8 @@ class Entry:
     rank: int = USUAL_RANK
     leads: bool = False
     """It is never left out."""
+    in_full: str | None = None
+    """The question and its answer, with nothing cut."""
 
     def __post_init__(self) -> None:
         self.answer = self.wordings[0]
@@ -57,6 +70,7 @@ def write_summary(connection: DuckDBPyConnection, **constants: object) -> DuckDB
     entries: list[Entry] = []
     clauses: list[Row] = []
     room = ROOMS[0]
+    short = shortening([row["name"] for row in topics.rows(NAMES) if row["name"]])
 
     def answer(topic: str, question: str, about: About, caller: Callable[[Any], str], **options: Any) -> str:
         nonlocal room
@@ -65,12 +79,16 @@ def write_summary(connection: DuckDBPyConnection, **constants: object) -> DuckDB
             for size in ROOMS:
                 room = size
                 wordings.append(one_line(caller(row)))
-            entries.extend([Entry(topic, question, wordings, **options)] if wordings[0] else [])
+            if wordings[0]:
+                in_full = f"{question} {wordings.pop()}"
+                entries.append(
+                    Entry(topic, short(question), list(map(short, wordings)), in_full=in_full, **options)
+                )
         return ""
 
     def trust(topic: str, about: About, caller: Callable[[Any], str], rank: int = USUAL_RANK) -> str:
         clauses.extend(
-            {"topic": topic, "rank": rank, "text": it} for it in sorted(topics.texts(about, caller))
+            {"topic": topic, "rank": rank, "text": short(it)} for it in sorted(topics.texts(about, caller))
         )
         return ""
 
@@ -79,6 +97,9 @@ def write_summary(connection: DuckDBPyConnection, **constants: object) -> DuckDB
     doubts = topics.rows("select level, topic from findings where level != 'result' order by position")
     last = trust_entry(clauses, doubts)
     fitted = [*within(MOST_LINES - last.lines, entries), last]
+    for entry in fitted:
+        if entry.in_full == f"{entry.question} {entry.answer}":
+            entry.in_full = None
     return numbered(connection, [vars(entry) for entry in fitted], COLUMNS)
 
 
@@ -110,7 +131,8 @@ def _naming(left_out: Sequence[Entry]) -> Entry:
     for named in range(1, len(asked) + 1):
         rest = f"And {len(asked) - named} more; see" if asked[named:] else "See"
         wordings.append(f"{' '.join(asked[:named])} {rest} the findings.")
-    entry = Entry("others", "What else was asked?", wordings)
+    in_full = "\n".join(entry.in_full for entry in left_out if entry.in_full)
+    entry = Entry("others", "What else was asked?", wordings, in_full=in_full)
     entry.widen(0)
     return entry
 

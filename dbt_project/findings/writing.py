@@ -7,7 +7,7 @@ A topic is one template, which declares all that it adds:
       A sentence. {{ advise("What to do about it.") }}
     {% endcall %}
     {% call(row) answer("A question?", once, rank=50) %}    an entry of the summary; lower ranks come first
-      The least that will do. {{ "More." if room() }}       `room()` is 0, 1 or 2, as far as the lines allow
+      The least that will do. {{ "More." if room() }}       `room()` is 0 to 2 as the lines allow; 3 in full
     {% call(row) trust("a query", rank=50) %}               a clause of the summary's line on trust
 
 `once`, or a list of rows, can stand for a query. A body that comes out empty says nothing.

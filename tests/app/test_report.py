@@ -47,6 +47,8 @@ def test_in_print_every_figure_and_table_shows_and_fits_the_page(report, browser
         assert page.locator("figure.leading").count() == len(list(report.parent.glob("figures/*.pdf"))) == 6
         summary = query(report.parents[1], "select question || ' ' || answer from summary order by position")
         assert page.locator(".summary p").all_text_contents() == [line for (line,) in summary]
+        whole = query(report.parents[1], "select unnest(split(in_full, chr(10))) from summary")
+        assert page.locator(".in-full p").all_text_contents() == [line for (line,) in whole] != []
 
 
 def test_figures_hold_names_as_text(report):

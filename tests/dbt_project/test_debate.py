@@ -134,7 +134,7 @@ def test_the_findings_say_whether_talking_beat_voting_and_at_what_cost(misled):
     assert "2,460 tokens a question: 5.9 times as many as the first answers, and 1.0 times" in said
     assert "The table" not in misled.said()
     line = misled.row("summary", question="Did talking beat voting alone?")["answer"]
-    assert line.startswith("No, the opposite") and "-87.5" in line and "2,460 tokens" in line
+    assert line.startswith("No, the opposite: its accuracy leads by -87.5") and "2,460 tokens" in line
     assert "The debates included confederates scripted to be wrong." in line
 
 

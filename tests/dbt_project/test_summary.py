@@ -11,6 +11,7 @@ from pytest import approx
 from scipy import stats
 
 from dbt_project.findings.deciding import questions_to_decide
+from dbt_project.findings.short_names import shortening
 from dbt_project.findings.summary import Entry, lines_of, trust_entry, within
 from dbt_project.findings.writing import FOLDER
 from dbt_project.sources import PROJECT_FOLDER
@@ -54,12 +55,12 @@ def test_the_largest_effect_is_told_as_a_pick_with_its_share_of_the_anchors_dist
 def test_a_planned_test_that_is_the_largest_effect_is_told_once(warehouse):
     study = planted({"no_peer": -0.2, "content_wrong": 0.1, "peers_wrong": 0.6})
     said = checked_summary(warehouse(study))
-    assert ": -0.80 (" in said["effects"] and said["effects"].endswith("The largest of 5.")
+    assert ": -0.80 (" in said["effects"] and said["effects"].endswith("The largest of 5 effects.")
     assert "largest" not in said
 
     said = checked_summary(warehouse(planted({"peers_wrong": 0.3}, study, "other")))
     assert re.search(r"largest, gen: -0.80 \(\S+ to \S+\)†", said["effects"]) and "largest" not in said
-    assert said["effects"].endswith("The largest of 10, so likely overstated.")
+    assert said["effects"].endswith("The largest of 10 effects, so likely overstated.")
 
 
 def test_the_latent_scale_leads_unless_it_saw_only_its_priors(warehouse):
@@ -162,6 +163,8 @@ def test_twelve_generators_on_three_datasets_with_pairwise_verdicts(warehouse):
     top = max(results.rows("effects", scale="rating"), key=lambda row: abs(row["estimate"]))
     assert f"for {top['generator']} on {top['dataset']}: {top['estimate']:+.2f} (" in said["largest"]
     assert f"Picked from {36 * 13}," in said["largest"]
+    in_full = results.row("summary", topic="effects")["in_full"]
+    assert re.search(rf"For the {36 - clear} undecided, about \d+ questions each would decide", in_full)
 
 
 def test_long_names_and_many_questions_leave_the_first_answer_and_the_largest_effect(warehouse):
@@ -172,11 +175,21 @@ def test_long_names_and_many_questions_leave_the_first_answer_and_the_largest_ef
     )
     for number in (1, 2):
         planted({"content_wrong": number + 0.5, "peers_wrong": 0.6} | arms, study, f"{long}{number}")
-    said = checked_summary(warehouse(add_noisy_verdicts(study, questions=8, systems="abc")))
+    results = warehouse(add_noisy_verdicts(study, questions=8, systems="abc"))
+    said = checked_summary(results)
     assert (
         ": -0.60 (" in said["effects"] and "for a name of very…ery many words 2: -2.50 (" in said["largest"]
     )
     assert re.search(r"more( questions)?; see the findings", said["others"])
+    left_out = results.row("summary", topic="others")["in_full"]
+    assert f"Better with the arm arm_7_{'x' * 30} than asking again? The opposite for both" in left_out
+    assert f"largest, {long}" in left_out
+
+
+def test_shortened_names_can_be_told_apart():
+    small, large = (f"Meta-Llama-3.1-{size}B-Instruct-Turbo" for size in (70, 405))
+    assert shortening([large, "gpt"])(f"{large} beats gpt") == "Meta-Llama-3.1-…B-Instruct-Turbo beats gpt"
+    assert shortening([small, large])(f"{large} beats {small}") == f"{large} beats {small}"
 
 
 def test_wordings_shrink_before_questions_are_left_out_and_those_are_named():

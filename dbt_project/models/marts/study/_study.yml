@@ -9,6 +9,7 @@ models:
       - {name: topic, description: "The topic of findings that has the detail. The last line's is trust."}
       - {name: question, description: "A question that the study asks."}
       - {name: answer, description: "Its answer, in plain text."}
+      - {name: in_full, description: "The question and its whole answer, where the line is shorter. For the line that names the questions left out, one such line for each."}
 
   - name: findings
     description: "One row per problem, caveat or result, in words."
