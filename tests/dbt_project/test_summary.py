@@ -163,7 +163,7 @@ def test_twelve_generators_on_three_datasets_with_pairwise_verdicts(warehouse):
     top = max(results.rows("effects", scale="rating"), key=lambda row: abs(row["estimate"]))
     assert f"for {top['generator']} on {top['dataset']}: {top['estimate']:+.2f} (" in said["largest"]
     assert f"Picked from {36 * 13}," in said["largest"]
-    in_full = results.row("summary", topic="effects")["in_full"]
+    in_full = results.row("summary", position=1)["in_full"]
     assert re.search(rf"For the {36 - clear} undecided, about \d+ questions each would decide", in_full)
 
 
