@@ -12,6 +12,7 @@ import math
 import tempfile
 from collections.abc import Sequence
 from contextlib import closing
+from itertools import product, starmap
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -28,12 +29,14 @@ from generation.engines.opening import open_engine
 from tests.generation.engines.llama_server import llama_server
 
 WEIGHTS = {"float32": "f32", "bfloat16": "bf16", "int8": "q8_0"}
+CACHES = {"unified": "--kv-unified", "split": "--no-kv-unified"}
 MAX_TOKENS, SLOT_TOKENS, TEMPERATURE = 48, 768, 0.7
 
 
 class Setting(NamedTuple):
     slots: int
     flash_attention: str
+    cache: str  # a split one cuts each batch at idle slots; a unified one attends over every slot
 
 
 class Served(NamedTuple):
@@ -72,7 +75,7 @@ def run_llama(settings: ModelSettings, tasks: Sequence[Task], setting: Setting) 
     encoder = ChatEncoder(settings)
     bodies = [body(encoder, task) for task in tasks]
     flags = ["--parallel", setting.slots, "--ctx-size", SLOT_TOKENS * setting.slots]
-    flags += ["--flash-attn", setting.flash_attention, "--cache-ram", 0]
+    flags += ["--flash-attn", setting.flash_attention, "--cache-ram", 0, CACHES[setting.cache]]
     with (
         tempfile.TemporaryDirectory() as folder,
         llama_server(
@@ -140,10 +143,11 @@ def main() -> None:
     parser.add_argument("--model", default=JUDGE)
     parser.add_argument("--slots", type=int, nargs="+", help="llama.cpp's, to try")
     parser.add_argument("--flash-attention", nargs="+", choices=["on", "off"], default=["on", "off"])
+    parser.add_argument("--caches", nargs="+", choices=CACHES, default=["split"], help="its slots', to try")
     options = parser.parse_args()
     torch.set_num_threads(1)
-    slots = options.slots or ([1, 4] if options.work == "ratings" else [7, 14, 28])
-    candidates = [Setting(count, flash) for count in slots for flash in options.flash_attention]
+    slots = options.slots or ([1, 4] if options.work == "ratings" else [4, 7, 14, 28])
+    candidates = list(starmap(Setting, product(slots, options.flash_attention, options.caches)))
     for dtype in options.dtypes:
         settings = ModelSettings(engine="torch", model=options.model, dtype=dtype, device="cpu")
         setting = best_setting(options.work, settings, options.seed, candidates)
