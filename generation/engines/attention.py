@@ -8,9 +8,13 @@ from transformers.integrations.sdpa_attention import sdpa_attention_forward
 
 GROUPED = "asch_grouped"
 _CHUNK = 32  # queries
+# Only a model's own attention applies these. Short prompts, or the rounding of bfloat16, can hide their loss.
+_UNSUPPORTED = ("softcap", "s_aux", "sinks", "position_bias", "indices", "block_indices")
 
 
 def _attend(module: Any, query: Any, key: Any, value: Any, attention_mask: Any, **options: Any) -> Any:
+    if any(options.get(name) is not None for name in _UNSUPPORTED):
+        raise NotImplementedError("This model's attention takes more than a mask and a scale.")
     scale = options.get("scaling")
     if query.shape[2] == 1:
         return _grouped(query, key, value, attention_mask, scale), None

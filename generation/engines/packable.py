@@ -45,11 +45,10 @@ def prepare_to_pack(model: Any) -> bool:
         return False
     if not model.is_backend_compatible() or config.get_text_config() is not config:
         return False
-    capped = getattr(config, "attn_logit_softcapping", None)  # sdpa has no cap, and short prompts hide that
     with torch.inference_mode(), _narrow_window(config):
         plain = torch.stack([_plain_logits(model, prompt) for prompt in _PROMPTS])
         allowed = _TOLERANCE[model.dtype.itemsize] * torch.pdist(_centred(plain)).min()
-        for attention in ("eager",) if capped else (GROUPED, "eager"):
+        for attention in (GROUPED, "eager"):
             model.set_attn_implementation(attention)
             try:
                 packed = _packed_logits(model)

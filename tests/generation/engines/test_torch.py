@@ -64,6 +64,16 @@ def test_a_model_that_packing_would_get_wrong_is_found_out_on_load(tmp_path, cap
     assert "one at a time" in caplog.text
 
 
+def test_attention_sinks_are_kept_though_bfloat16_would_hide_their_loss(tmp_path):
+    model = save_model(tmp_path, "gpt_oss", num_local_experts=2, num_experts_per_tok=2)
+    for layer in model.model.layers:
+        layer.self_attn.sinks.data.fill_(-3)
+    model.save_pretrained(tmp_path)
+    engine = open_engine(settings_for(tmp_path, dtype="bfloat16"), tmp_path)
+    assert engine._packs
+    assert engine._model.config._attn_implementation == "eager"
+
+
 def test_rounding_in_a_real_model_does_not_cost_it_the_fast_attention(tmp_path):
     engine = open_engine(settings_for("HuggingFaceTB/SmolLM2-135M-Instruct", dtype="bfloat16"), tmp_path)
     assert engine._model.config._attn_implementation == GROUPED
