@@ -213,9 +213,8 @@ def main() -> None:
     """Exit status: 0 done, 1 the run failed, 2 bad input."""
     require_supported_system()
     arguments = [argument for argument in sys.argv[1:] if argument != "--debug"]
-    gc.set_threshold(
-        500_000
-    )  # more than a batch makes. At the default of 700, a fifth of a run goes on looking for cycles
+    # More than a batch makes. At the default of 700, a fifth of a run goes on looking for cycles.
+    gc.set_threshold(500_000)
     atexit.register(gc.freeze)  # or Python would search all that is loaded for cycles as it exits
     sys.setswitchinterval(0.0005)  # by default, a thread that returns from DuckDB waits 5 ms for its turn
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
