@@ -17,7 +17,7 @@ from orchestration.warehouse.stamps import STAMPS_TABLE, Stamps
 if TYPE_CHECKING:
     import pandas as pd
 
-MEMORY_LIMIT = "768MB"
+LITTLE_MEMORY = "768MB"
 # DuckDB plans a query on one core, and gives each core 122,880 rows. More at once would need more memory.
 AT_ONCE = 2
 SECONDS_BETWEEN_INTERRUPTS = 0.01
@@ -81,11 +81,11 @@ class BuildDatabase:
             self.connection.unregister("appended")
 
     @contextmanager
-    def all_memory(self) -> Iterator[None]:
-        """For queries that cannot spill to disk."""
-        self.connection.execute("reset memory_limit")
+    def little_memory(self) -> Iterator[None]:
+        """For writing raw rows, which can go to disk. A large study's models and publishing cannot."""
+        self.connection.execute(f"set memory_limit = '{LITTLE_MEMORY}'")
         yield
-        self.connection.execute(f"set memory_limit = '{MEMORY_LIMIT}'")
+        self.connection.execute("reset memory_limit")
 
 
 class BuildFile:
@@ -99,7 +99,7 @@ class BuildFile:
     def use(self) -> Iterator[BuildDatabase]:
         if self._connection is None:
             self._connection = duckdb.connect(self.path, config=NO_EXTENSIONS)
-            self._connection.execute(f"set memory_limit = '{MEMORY_LIMIT}'; {STAMPS_TABLE}")
+            self._connection.execute(STAMPS_TABLE)
         try:
             with self._connection.cursor() as connection:
                 yield BuildDatabase(connection)

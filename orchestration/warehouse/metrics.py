@@ -20,7 +20,7 @@ def build_metrics(
 ) -> dict[str, str]:
     """Returns what went wrong, by model or test. Only a node that succeeded is stamped."""
     project = workspace.project
-    with workspace.build_database() as database, database.all_memory():
+    with workspace.build_database() as database:
         stale = database.stamps.stale_nodes(project, names)
         if not stale:
             return {}

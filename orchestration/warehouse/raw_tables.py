@@ -59,7 +59,8 @@ def collect(workspace: Workspace) -> Tallies:
     wanted = collected_stamps(workspace)
     with workspace.build_database() as database:
         if not database.stamps.hold(wanted):
-            _update(workspace, database, wanted)
+            with database.little_memory():
+                _update(workspace, database, wanted)
     return _totals(workspace)
 
 

@@ -6,7 +6,7 @@ import threading
 import duckdb
 import pytest
 
-from orchestration.warehouse.build_database import BuildDatabase
+from orchestration.warehouse.build_database import BuildDatabase, BuildFile
 
 
 @pytest.fixture
@@ -43,3 +43,16 @@ def test_an_error_interrupts_the_other_query_and_starts_no_more(database):
     with pytest.raises(KeyboardInterrupt):
         database.in_parallel({"broken": (), "endless": (), "later": ["broken"]}, work)
     assert begun == {"broken", "endless"}
+
+
+def test_memory_is_held_down_only_while_raw_rows_are_written(tmp_path, database):
+    def limit(of):
+        return of.connection.sql("select current_setting('memory_limit')").fetchall()
+
+    file = BuildFile(tmp_path / "build.duckdb")
+    with file.use() as building:
+        assert limit(building) == limit(database)
+        with building.little_memory():
+            assert limit(building) == [("732.4 MiB",)]  # 768 MB
+        assert limit(building) == limit(database)
+    file.close()
